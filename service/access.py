@@ -1,0 +1,16 @@
+"""Who may call what."""
+
+from enum import IntEnum
+
+from service.errors import Forbidden
+
+
+class Rights(IntEnum):
+    NONE = 0  # no key, or an unknown one
+    READ = 1
+    FULL = 2  # an API key, or anyone on this machine when the service has no keys
+
+    def require_full(self, action: str) -> None:
+        """Refuse a read key. `action` completes the sentence "A read key cannot ..."."""
+        if self < Rights.FULL:
+            raise Forbidden(f"A read key cannot {action}. Use a key from PRUNERY_API_KEYS.")

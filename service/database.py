@@ -1,0 +1,147 @@
+"""Connections and transactions that behave alike on SQLite and PostgreSQL."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
+
+from service.settings import settings
+
+SQLITE = settings.database_url.startswith("sqlite")
+
+# The database is away or busy, and the same call may work later.
+OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
+
+
+class Text(sa.TypeDecorator[str]):
+    """Text without NUL or lone surrogates, which one database or the other refuses."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and value.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()
+
+
+class Json(sa.TypeDecorator[Any]):
+    """JSON kept as text, so that NUL, NaN and the order of keys come back intact."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
+        return None if value is None else json.dumps(value, separators=(",", ":"))
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
+        return None if value is None else json.loads(value)
+
+
+class Time(sa.TypeDecorator[datetime]):
+    """A moment, stored and returned in UTC."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=None) - (value.utcoffset() or UTC.utcoffset(None))
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Base(DeclarativeBase):
+    """`Mapped[str]`, `[int]`, `[float]` and `[datetime]` get safe types; JSON is `mapped_column(Json)`."""
+
+    metadata = sa.MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, int: sa.BigInteger, float: sa.Double, datetime: Time}  # noqa: RUF012
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def new_id(kind: str) -> str:
+    """Such as `job_0f3a...`: the kind, an underscore and 24 hexadecimal digits."""
+    return f"{kind}_{secrets.token_hex(12)}"
+
+
+class Resource(Base):
+    """A row that clients address by id and list newest first."""
+
+    __abstract__ = True
+
+    id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+    created_at: Mapped[datetime] = mapped_column(default=now, index=True, sort_order=-1)
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=0")
+
+
+def _create_pool() -> sa.Engine:
+    url = sa.make_url(settings.database_url)
+    # Thread pools bound the connections. A bound here could deadlock a read made inside another.
+    shared: dict[str, Any] = {"pool_size": 8, "max_overflow": -1, "hide_parameters": True}
+    if SQLITE:
+        sqlite = sa.create_engine(url, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"}, **shared)
+        sa.event.listen(sqlite, "connect", _configure_sqlite)
+        return sqlite
+    patience = {"connect_timeout": "3", "keepalives_idle": "5", "tcp_user_timeout": "10000"}
+    url = url.set(drivername="postgresql+psycopg", query={**patience, **url.query})
+    return sa.create_engine(url, pool_pre_ping=True, **shared)
+
+
+pool = _create_pool()
+
+
+def reading() -> Session:
+    """Use as `with reading() as session`. Loaded rows stay readable after the block."""
+    return Session(pool)
+
+
+@contextmanager
+def writing(*, durable: bool = True) -> Iterator[Session]:
+    """One transaction, committed when the block ends. Keep it short, and never open one inside another:
+    SQLite has one writer. Without `durable` it reaches the disk no later than the next durable one.
+    """
+    with pool.connect() as connection, Session(connection, expire_on_commit=False) as session:
+        with session.begin():
+            execute = session.connection().exec_driver_sql
+            if SQLITE:
+                execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+                execute("BEGIN IMMEDIATE")
+            elif not durable:
+                execute("SET LOCAL synchronous_commit = off")
+            yield session
+    for action in session.info.get("after_commit", ()):
+        action()
+
+
+def after_commit(session: Session, action: Callable[[], object]) -> None:
+    """Run `action` once the `writing` block has committed."""
+    session.info.setdefault("after_commit", []).append(action)
+
+
+def lock(session: Session, name: str) -> None:
+    """Make `writing` blocks that lock the same name take turns, as on SQLite they all do."""
+    if not SQLITE:
+        session.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(name, 0))))
+
+
+def clock() -> sa.ColumnElement[float]:
+    """Seconds since 1970 by the database's clock, the only one that all machines share."""
+    seconds = "(julianday('now') - 2440587.5) * 86400" if SQLITE else "date_part('epoch', clock_timestamp())"
+    return sa.literal_column(f"({seconds})", sa.Double)

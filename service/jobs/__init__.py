@@ -1,0 +1,1 @@
+"""Training jobs as clients see them: submitted, polled, cancelled and deleted."""
