@@ -1,0 +1,1 @@
+"""Uploaded tables: stored once, typed, and never changed."""

@@ -1,0 +1,98 @@
+"""Loads a stored dataset: its schema, and its cells by that schema or by another dataset's."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+from sqlalchemy.orm import Session
+
+from service.datasets.packing import Packed
+from service.datasets.storage import Place, read_spans
+from service.datasets.tables import DatasetRow
+from service.errors import NotFound
+from service.reading.cells import Floats, Matrix, read_column
+from service.reading.column import DAY, Column
+from service.reading.errors import AbsentColumn, listed, quote
+from service.reading.table import Table
+
+
+class DatasetNotFound(NotFound):
+    code = "dataset_not_found"
+
+
+def get_dataset(session: Session, dataset_id: str) -> DatasetRow:
+    if dataset := session.get(DatasetRow, dataset_id):
+        return dataset
+    raise DatasetNotFound(f"There is no dataset {quote(dataset_id)}. GET /v1/datasets lists them.")
+
+
+def describe(dataset: DatasetRow) -> dict[str, Column]:
+    """Every column by name, in the file's order, but without its levels. Reads no blob."""
+    return {stored["name"]: Column.model_validate(stored) for stored in dataset.columns}
+
+
+def load_columns(dataset: DatasetRow, names: Sequence[str]) -> list[Column]:
+    """The named columns with their levels, as a model keeps them."""
+    columns = describe(dataset)
+    for name, levels in _levels(dataset, names):
+        columns[name] = columns[name].model_copy(update={"levels": tuple(levels.to_list())})
+    return [columns[name] for name in names]
+
+
+def load_values(dataset: DatasetRow, names: Sequence[str], rows: slice = slice(None)) -> Floats:
+    """(names, rows) in the engine's form, by the dataset's own schema."""
+    places = dict(enumerate(_places(dataset, names)))
+    x = np.empty((len(names), len(range(dataset.rows)[rows])))
+    for position, data in read_spans(dataset.blob_ids, {at: place.values for at, place in places.items()}):
+        Packed(np.frombuffer(data, places[position].dtype)[rows], places[position].scale).unpack(x[position])
+    return x
+
+
+def load_as(dataset: DatasetRow, columns: Sequence[Column]) -> Matrix:
+    """(columns, rows) by another dataset's schema, as if this one's file were scored."""
+    names = [column.name for column in columns]
+    matrix, own = Matrix(load_values(dataset, names), {}), describe(dataset)
+    levels = dict(_levels(dataset, names))
+    for values, column in zip(matrix.x, columns, strict=True):
+        cells = as_cells(own[column.name], values, levels.get(column.name))
+        values[:] = read_column(column, Table({column.name: cells}, dataset.rows), matrix.unseen)
+    return matrix
+
+
+def load_cells(dataset: DatasetRow, rows: slice) -> list[dict[str, str | int | float | None]]:
+    """Some rows as users write them."""
+    columns = describe(dataset)
+    names, shown = list(columns), []
+    levels = dict(_levels(dataset, names))
+    for values, column in zip(load_values(dataset, names, rows), columns.values(), strict=True):
+        if column.name in levels:
+            shown.append(as_cells(column, values, levels[column.name]).to_list())
+        else:
+            shown.append([None if np.isnan(value) else column.show(value) for value in values.tolist()])
+    return [dict(zip(names, row, strict=True)) for row in zip(*shown, strict=True)]
+
+
+def as_cells(column: Column, values: Floats, levels: pl.Series | None) -> pl.Series:
+    """The values as a typed file would hold them."""
+    cells = pl.Series(values, nan_to_null=True)
+    if levels is not None:
+        return levels.gather(cells.cast(pl.UInt32))
+    if column.type == "datetime":
+        return (
+            cells.cast(pl.Int64).cast(pl.Datetime("us")).cast(pl.Date if column.grain == DAY else pl.Datetime)
+        )
+    return cells.cast(pl.Int64) if column.whole and not (np.abs(values) > 2**53).any() else cells
+
+
+def _places(dataset: DatasetRow, names: Sequence[str]) -> list[Place]:
+    if absent := [name for name in names if name not in dataset.places]:
+        raise AbsentColumn(f"Dataset {dataset.id} has no column {listed(absent)}.")
+    return [Place(*dataset.places[name]) for name in names]
+
+
+def _levels(dataset: DatasetRow, names: Sequence[str]) -> Iterator[tuple[str, pl.Series]]:
+    places = zip(names, _places(dataset, names), strict=True)
+    for name, data in read_spans(
+        dataset.blob_ids, {name: place.levels for name, place in places if place.levels}
+    ):
+        yield name, pl.read_ipc_stream(bytes(data)).to_series()

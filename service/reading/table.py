@@ -1,0 +1,97 @@
+"""A file's cells before they are typed, and what the file as a whole says about how to read them."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import polars as pl
+
+from service.reading.column import DecimalMark
+from service.reading.errors import AbsentColumn, RepeatedColumn, TooManyColumns, UploadTooLarge, listed, quote
+from service.reading.levels import fold
+from service.reading.numbers import proven_marks
+from service.reading.options import FileOptions
+from service.schemas import Notice
+from service.settings import settings
+
+
+class Wanted(NamedTuple):
+    """Which columns to read from a file."""
+
+    names: Sequence[str] | None = None  # None: all
+    as_text: Collection[str] = ()  # those whose spelling matters, even if they look like numbers
+
+    def locate(self, header: Sequence[str]) -> dict[str, int]:
+        """Each wanted column's position. A name that the header lacks may match in another letter case."""
+        exact = {name: position for position, name in enumerate(column_names(header))}
+        if self.names is None:
+            return exact
+        folded = Counter(map(fold, exact))
+        loose = {
+            fold(name): at for name, at in exact.items() if folded[fold(name)] == 1 and name not in self.names
+        }
+        found = {name: exact.get(name, loose.get(fold(name), -1)) for name in self.names}
+        uses = Counter(found.values())
+        if absent := [name for name, position in found.items() if position < 0 or uses[position] > 1]:
+            raise AbsentColumn(f"The file has no column {listed(absent)}. It has {listed(list(exact))}.")
+        return found
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    check_shape(0, len(header))
+    names = [name.strip() or f"unnamed_{position}" for position, name in enumerate(header, 1)]
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        raise RepeatedColumn(
+            f"The column name {listed(repeated)} is repeated. Give each column its own name."
+        )
+    return names
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Holds a compressed or sparse table to what a CSV file within the limit could hold."""
+    if columns > settings.max_columns:
+        raise TooManyColumns(
+            f"The table has {columns:,} columns; the limit is {settings.max_columns:,} (PRUNERY_MAX_COLUMNS)."
+        )
+    check_unpacked(2 * rows * columns)
+
+
+def check_unpacked(size: int) -> None:
+    if size > settings.max_upload_bytes:
+        raise UploadTooLarge(
+            f"Unpacked, the file is over the limit of {settings.max_upload_bytes:,} bytes "
+            "(PRUNERY_MAX_UPLOAD_BYTES)."
+        )
+
+
+@dataclass
+class Table:
+    columns: dict[str, pl.Series]  # each holds text, numbers or dates
+    rows: int
+    options: FileOptions = field(default_factory=FileOptions)
+    separator: str | None = None  # of delimited text
+    head: Sequence[Sequence[str]] = ()  # the first rows of delimited text, with every column
+    lines: pl.Series | None = None  # each row's line in the file, where that is known
+    warnings: list[Notice] = field(default_factory=list)
+
+    def warn(self, code: str, message: str) -> None:
+        self.warnings.append(Notice(code=code, message=message))
+
+    def keep(self, rows: pl.Series) -> None:
+        """Drops the rows where the mask is false."""
+        if not rows.all():
+            self.columns = {name: cells.filter(rows) for name, cells in self.columns.items()}
+            self.lines = None if self.lines is None else self.lines.filter(rows)
+            self.rows = int(rows.sum())
+
+    def place(self, name: str, row: int) -> str:
+        line = "" if self.lines is None else f" (line {self.lines[row]})"
+        return f"Column {quote(name)}, row {row + 1}{line}"
+
+    @cached_property
+    def decimal(self) -> DecimalMark | None:
+        """The decimal mark, if the first rows prove one and only one."""
+        proven = proven_marks(pl.Series([cell.strip() for row in self.head for cell in row], dtype=pl.String))
+        return next(iter(proven)) if len(proven) == 1 else None
