@@ -4,6 +4,7 @@
 transaction that stores their owner calls `attach`; whatever a crash leaves unattached is swept away.
 """
 
+import sys
 from collections.abc import Collection, Iterable, Iterator
 
 import sqlalchemy as sa
@@ -35,7 +36,7 @@ class Chunk(Base):
     __tablename__ = "chunks"
 
     blob_id: Mapped[str] = mapped_column(sa.ForeignKey(Blob.id, ondelete="CASCADE"), primary_key=True)
-    position: Mapped[int] = mapped_column(primary_key=True)
+    start: Mapped[int] = mapped_column(primary_key=True)  # of its first byte in the blob
     last: Mapped[bool]
     data: Mapped[bytes]
 
@@ -50,39 +51,41 @@ def write(data: bytes | memoryview | Iterable[bytes | memoryview]) -> str:
     """Store bytes, whole or in parts, and return their id. Call it outside any `writing` block."""
     blob_id = new_id("blob")
     pieces = _cut([data] if isinstance(data, bytes | memoryview) else data)
-    position, piece = 0, next(pieces, None) or memoryview(b"")
+    start, piece = 0, next(pieces, None) or memoryview(b"")
     while True:
         following = next(pieces, None)
         with writing(durable=False) as session:
             execute = session.connection().execute
-            if position == 0:
+            if start == 0:
                 execute(sa.insert(Blob).values(id=blob_id, expires=clock() + settings.orphan_timeout))
-            chunk = {"blob_id": blob_id, "position": position, "last": following is None, "data": piece}
+            chunk = {"blob_id": blob_id, "start": start, "last": following is None, "data": piece}
             execute(sa.insert(Chunk), chunk)
         if following is None:
             return blob_id
-        position, piece = position + 1, following
+        start, piece = start + len(piece), following
 
 
-_CHUNK = sa.select(Chunk.data, Chunk.last).where(
-    Chunk.blob_id == sa.bindparam("blob_id"), Chunk.position == sa.bindparam("position")
+_CHUNK_AT = (
+    sa.select(Chunk.start, Chunk.last, Chunk.data)
+    .where(Chunk.blob_id == sa.bindparam("blob_id"), Chunk.start <= sa.bindparam("at"))
+    .order_by(Chunk.start.desc())
+    .limit(1)
 )
 
 
-def chunks(blob_id: str) -> Iterator[bytes]:
-    """The bytes in order, a few MB at a time. No connection is held between chunks."""
-    position, last = 0, False
-    while not last:
+def chunks(blob_id: str, start: int = 0, stop: int = sys.maxsize) -> Iterator[bytes]:
+    """The bytes of a range in order, a few MB at a time. No connection is held between chunks."""
+    while start < stop:
         with pool.connect() as connection:
-            chunk = connection.execute(_CHUNK, {"blob_id": blob_id, "position": position}).first()
-        if chunk is None:
+            chunk = connection.execute(_CHUNK_AT, {"blob_id": blob_id, "at": start}).first()
+        if chunk is None or (not chunk.last and chunk.start + len(chunk.data) <= start):
             raise BlobGone
-        position, last = position + 1, chunk.last
-        yield chunk.data
+        yield chunk.data[start - chunk.start : stop - chunk.start]
+        start = stop if chunk.last else chunk.start + len(chunk.data)
 
 
-def read(blob_id: str) -> bytes:
-    return b"".join(chunks(blob_id))
+def read(blob_id: str, start: int = 0, stop: int = sys.maxsize) -> bytes:
+    return b"".join(chunks(blob_id, start, stop))
 
 
 def attach(session: Session, owner: str, blob_ids: Collection[str]) -> None:
@@ -109,7 +112,7 @@ def discard(blob_ids: Collection[str]) -> None:
 def sweep() -> None:
     """Delete expired blobs, a few chunks a transaction, and give the space back."""
     expired = sa.select(Blob.id).where(Blob.expires < clock())
-    key = Chunk.blob_id, Chunk.position
+    key = Chunk.blob_id, Chunk.start
     some = sa.delete(Chunk).where(sa.tuple_(*key).in_(sa.select(*key).where(key[0].in_(expired)).limit(8)))
     with pool.connect() as connection:
         if connection.execute(expired.limit(1)).first() is None:
@@ -122,4 +125,4 @@ def sweep() -> None:
                 session.connection().execute(sa.delete(Blob).where(Blob.expires < clock()))
     if SQLITE:  # The file shrinks when the log is folded into it. PostgreSQL has autovacuum.
         with pool.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(RESTART)")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")

@@ -1,17 +1,22 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 import json
+import logging
 import secrets
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from service.settings import settings
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 SQLITE = settings.database_url.startswith("sqlite")
 
@@ -117,15 +122,14 @@ def writing(*, durable: bool = True) -> Iterator[Session]:
     """One transaction, committed when the block ends. Keep it short, and never open one inside another:
     SQLite has one writer. Without `durable` it reaches the disk no later than the next durable one.
     """
-    with pool.connect() as connection, Session(connection, expire_on_commit=False) as session:
-        with session.begin():
-            execute = session.connection().exec_driver_sql
-            if SQLITE:
-                execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
-                execute("BEGIN IMMEDIATE")
-            elif not durable:
-                execute("SET LOCAL synchronous_commit = off")
-            yield session
+    with Session(pool, expire_on_commit=False) as session, session.begin():
+        execute = session.connection().exec_driver_sql
+        if SQLITE:
+            execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+            execute("BEGIN IMMEDIATE")
+        elif not durable:
+            execute("SET LOCAL synchronous_commit = off")
+        yield session
     for action in session.info.get("after_commit", ()):
         action()
 
@@ -145,3 +149,21 @@ def clock() -> sa.ColumnElement[float]:
     """Seconds since 1970 by the database's clock, the only one that all machines share."""
     seconds = "(julianday('now') - 2440587.5) * 86400" if SQLITE else "date_part('epoch', clock_timestamp())"
     return sa.literal_column(f"({seconds})", sa.Double)
+
+
+def cause(outage: Exception) -> str:
+    """The driver's own first line, which quotes no statement and no value."""
+    return str(getattr(outage, "orig", outage)).partition("\n")[0]
+
+
+def patiently(action: Callable[[], Result], seconds: float = float("inf")) -> Result:
+    """Repeat an action until the database is back, or the time is up. It must be safe to repeat."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return action()
+        except OUTAGES as outage:
+            if time.monotonic() > deadline:
+                raise
+            log.warning("Waiting for the database: %s", cause(outage))
+            time.sleep(1)

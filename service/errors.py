@@ -1,6 +1,5 @@
 """Errors that clients see. Each resource declares subclasses; `service.web.problems` makes the replies."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 
@@ -9,7 +8,7 @@ class ApiError(Exception):
 
     status: ClassVar[int] = 500
     code: ClassVar[str] = "internal_error"
-    headers: Mapping[str, str] = {}
+    headers: tuple[tuple[str, str], ...] = ()
 
     def __init__(self, detail: str) -> None:
         super().__init__(detail)

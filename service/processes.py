@@ -1,0 +1,23 @@
+"""Child processes that never outlive their parent, however it ends."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+
+
+def spawn(module: str, *arguments: str, pass_fds: Sequence[int] = ()) -> subprocess.Popen[bytes]:
+    """Run a module that calls `exit_with_parent`. Its standard input is a pipe that only we hold."""
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=pass_fds)
+
+
+def exit_with_parent(pipe: int = 0) -> None:
+    """Exit as soon as the pipe's other end is closed."""
+
+    def watch() -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, name="parent", daemon=True).start()

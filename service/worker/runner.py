@@ -1,0 +1,83 @@
+"""Sees jobs through: hands each to a trainer, passes on its progress, and ends it when it must end."""
+
+import logging
+import secrets
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from service import logs
+from service.database import OUTAGES, patiently
+from service.settings import settings
+from service.worker.attempts import Attempt
+from service.worker.trainers import Trainer, Trainers
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.2
+
+
+class Runner:
+    def __init__(self, worker_id: str, trainers: Trainers, stopping: threading.Event) -> None:
+        self._worker_id, self._trainers, self._stopping = worker_id, trainers, stopping
+        self.attempts: set[Attempt] = set()
+
+    def run(self, job_id: str) -> None:
+        """Return once the job has ended or is no longer this worker's."""
+        logs.context.set({"job_id": job_id})
+        crashed = True
+        while crashed and not self._stopping.is_set():
+            attempt, trainer = Attempt(job_id, secrets.token_hex(8)), self._trainers.take()
+            self.attempts.add(attempt)
+            try:
+                crashed = self._try(attempt, trainer)
+            finally:
+                self.attempts.discard(attempt)
+                self._trainers.put_back(trainer)
+
+    def _try(self, attempt: Attempt, trainer: Trainer) -> bool:
+        """True if the trainer died by itself."""
+        params = None if self._stopping.is_set() else patiently(partial(attempt.begin, self._worker_id))
+        if params is None:
+            return False
+        try:
+            self._supervise(attempt, trainer, params)
+        except (EOFError, OSError):
+            patiently(partial(attempt.interrupt, trainer.cause_of_death()))
+            return True
+        return False
+
+    def _supervise(self, attempt: Attempt, trainer: Trainer, params: dict[str, Any]) -> None:
+        trainer.pipe.send((attempt, params))
+        log.info("Job started", extra={"fields": {"trainer": trainer.process.pid}})
+        deadline, held = time.monotonic() + settings.job_timeout, True
+        while (progress := _listen(trainer)) is not None:
+            # A trainer that has just finished its job also holds no lease, so it got one more tick to say so.
+            if not held or self._stopping.is_set() or time.monotonic() > deadline:
+                trainer.kill()
+                self._abandon(attempt)
+                return
+            with suppress(*OUTAGES):
+                held = attempt.is_held()
+                if held and progress:
+                    attempt.report(*progress[-1])
+
+    def _abandon(self, attempt: Attempt) -> None:
+        log.info("Training stopped")
+        if self._stopping.is_set():
+            patiently(attempt.hand_back)
+        else:
+            detail = f"The job ran past the limit of {settings.job_timeout:g} seconds (PRUNERY_JOB_TIMEOUT)."
+            patiently(partial(attempt.fail, "job_timeout", detail))
+
+
+def _listen(trainer: Trainer) -> list[tuple[str, float]] | None:
+    """The progress that a trainer reports during one tick, or None as soon as it is free again."""
+    reports, end = [], time.monotonic() + _TICK_SECONDS
+    while trainer.pipe.poll(max(end - time.monotonic(), 0)):
+        if (report := trainer.pipe.recv()) is None:
+            return None
+        reports.append(report)
+    return reports

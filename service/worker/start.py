@@ -1,0 +1,61 @@
+"""Starts a worker: in this process, or in one that is started again whenever it dies."""
+
+import logging
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+from service import logs
+from service.database import OUTAGES, new_id
+from service.processes import exit_with_parent, spawn
+from service.settings import settings
+from service.worker.heartbeats import forget
+from service.worker.trainers import Trainers
+
+log = logging.getLogger(__name__)
+
+
+def run_worker(worker_id: str) -> NoReturn:
+    logs.configure()
+    trainers = Trainers(settings.jobs_per_worker)
+
+    from service.worker.main import work  # It loads while the first trainer does.
+
+    work(worker_id, trainers)
+
+
+def _keep_running(stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        worker_id = new_id("worker")
+        with spawn(__name__, worker_id) as worker:
+            while worker.poll() is None and not stopping.wait(0.1):
+                pass
+            worker.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                worker.wait(8)
+            worker.kill()
+        if worker.returncode != 0:
+            with suppress(*OUTAGES):
+                forget(worker_id)
+        if not stopping.wait(0.5):
+            log.error("The worker ended with status %s. Starting another.", worker.returncode)
+
+
+@contextmanager
+def own_worker() -> Iterator[None]:
+    stopping = threading.Event()
+    keeper = threading.Thread(target=_keep_running, args=[stopping], name="worker")
+    keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        keeper.join()
+
+
+if __name__ == "__main__":
+    exit_with_parent()
+    run_worker(sys.argv[1])
