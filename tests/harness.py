@@ -156,6 +156,11 @@ class Server(Command):
             return self.api.get("/readyz").json().get("workers", -1)
         return -1
 
+    def worker_family(self):
+        """The server's own worker, then its training processes."""
+        [worker] = [process for process in self.family() if "service.worker.start" in process.cmdline()]
+        return [worker, *worker.children()]
+
     def __enter__(self):
         try:
             self.until(lambda: self.workers() >= self._workers)
