@@ -1,0 +1,1 @@
+"""The `prunery train` command: a thin client of the HTTP API."""

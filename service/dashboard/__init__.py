@@ -1,0 +1,1 @@
+"""The pages at `/`: static files that call the public API."""

@@ -1,0 +1,1 @@
+"""What a tree asks of a row on the way to each node, as data and in words."""
