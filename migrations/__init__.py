@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
+from sqlalchemy.orm import Session
 
 from service.database import SQLITE, cause, lock, patiently, pool, writing
 from service.jobs import queue
@@ -22,6 +23,14 @@ def alembic_config(connection: sa.Connection, *, compare: bool = False) -> Confi
 
 
 @contextmanager
+def _long_transaction() -> Iterator[Session]:
+    with writing() as session:
+        if not SQLITE:
+            session.execute(sa.text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+        yield session
+
+
+@contextmanager
 def _turn() -> Iterator[None]:
     """Make processes that start together take turns."""
     if SQLITE:  # Changing the journal mode fails at once, instead of waiting, when another process does too.
@@ -29,7 +38,7 @@ def _turn() -> Iterator[None]:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
     else:
-        with writing() as session:
+        with _long_transaction() as session:
             lock(session, "migrations")
             yield
 
@@ -40,7 +49,7 @@ def _upgrade() -> None:
             with pool.connect() as connection:
                 for pragma in ("page_size=16384", "auto_vacuum=FULL", "journal_mode=WAL"):
                     connection.exec_driver_sql(f"PRAGMA {pragma}")
-        with writing() as session:
+        with _long_transaction() as session:
             command.upgrade(alembic_config(session.connection()), "head")
         queue.migrate()
 

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -50,11 +51,12 @@ def _end_long_polls_on(shutdown: signal.Signals) -> None:
 @asynccontextmanager
 async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
     if parent := multiprocessing.parent_process():
-        exit_with_parent(parent.sentinel)
+        exit_with_parent(signal.SIGTERM, parent.sentinel)
     waiters.start()
     _end_long_polls_on(signal.SIGINT)
     _end_long_polls_on(signal.SIGTERM)
     gc.freeze()  # A full collection of all that is imported would stall every request for tens of ms.
+    sys.setswitchinterval(0.0005)  # A busy thread makes the event loop wait this long after each system call.
     threading.Thread(target=engine.warm_up, kwargs={"training": False}, daemon=True).start()
     yield
 

@@ -54,7 +54,8 @@ def write(data: bytes | memoryview | Iterable[bytes | memoryview]) -> str:
     start, piece = 0, next(pieces, None) or memoryview(b"")
     while True:
         following = next(pieces, None)
-        with writing(durable=False) as session:
+        # PostgreSQL could crash and come back without a chunk, unnoticed. SQLite takes us down with it.
+        with writing(durable=not SQLITE) as session:
             execute = session.connection().execute
             if start == 0:
                 execute(sa.insert(Blob).values(id=blob_id, expires=clock() + settings.orphan_timeout))

@@ -96,6 +96,12 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=0")
 
 
+def _configure_postgresql(connection: Any, _: object) -> None:
+    """The server ends the transaction of a process that froze or was cut off, and so frees its locks."""
+    connection.execute(f"SET idle_in_transaction_session_timeout = {settings.worker_timeout * 1000:.0f}")
+    connection.commit()
+
+
 def _create_pool() -> sa.Engine:
     url = sa.make_url(settings.database_url)
     # Thread pools bound the connections. A bound here could deadlock a read made inside another.
@@ -106,21 +112,25 @@ def _create_pool() -> sa.Engine:
         return sqlite
     patience = {"connect_timeout": "3", "keepalives_idle": "5", "tcp_user_timeout": "10000"}
     url = url.set(drivername="postgresql+psycopg", query={**patience, **url.query})
-    return sa.create_engine(url, pool_pre_ping=True, **shared)
+    postgresql = sa.create_engine(url, pool_pre_ping=True, **shared)
+    sa.event.listen(postgresql, "connect", _configure_postgresql)
+    return postgresql
 
 
 pool = _create_pool()
+_outside_transactions = pool if SQLITE else pool.execution_options(isolation_level="AUTOCOMMIT")
 
 
 def reading() -> Session:
     """Use as `with reading() as session`. Loaded rows stay readable after the block."""
-    return Session(pool)
+    return Session(_outside_transactions)
 
 
 @contextmanager
 def writing(*, durable: bool = True) -> Iterator[Session]:
     """One transaction, committed when the block ends. Keep it short, and never open one inside another:
-    SQLite has one writer. Without `durable` it reaches the disk no later than the next durable one.
+    SQLite has one writer. Without `durable` it does not wait for the disk, and a crash of the database's
+    machine or server may undo it.
     """
     with Session(pool, expire_on_commit=False) as session, session.begin():
         execute = session.connection().exec_driver_sql

@@ -1,6 +1,7 @@
 """Child processes that never outlive their parent, however it ends."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -13,11 +14,11 @@ def spawn(module: str, *arguments: str, pass_fds: Sequence[int] = ()) -> subproc
     return subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=pass_fds)
 
 
-def exit_with_parent(pipe: int = 0) -> None:
-    """Exit as soon as the pipe's other end is closed."""
+def exit_with_parent(how: signal.Signals, pipe: int = 0) -> None:
+    """Send this process a signal as soon as the pipe's other end is closed."""
 
     def watch() -> None:
         os.read(pipe, 1)
-        os._exit(1)
+        os.kill(os.getpid(), how)
 
     threading.Thread(target=watch, name="parent", daemon=True).start()

@@ -1,12 +1,14 @@
 """Every setting, read once from the `PRUNERY_*` environment variables."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 MIB = 2**20
 
+Seconds = Annotated[float, Field(gt=0, le=2_000_000)]
 CommaSeparated = Annotated[
     list[str],
     NoDecode,
@@ -15,21 +17,27 @@ CommaSeparated = Annotated[
 ]
 
 
+def _check_database_url(url: str) -> str:
+    if not re.match(r"sqlite:///(?!:memory:).|postgres(ql)?(\+psycopg)?://", url):
+        raise ValueError("it must look like sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE")
+    return url
+
+
 class Settings(BaseSettings):
     """docs/operations.md says what each one means."""
 
     model_config = SettingsConfigDict(env_prefix="PRUNERY_", env_ignore_empty=True, hide_input_in_errors=True)
 
-    database_url: str = Field("sqlite:///prunery.db", pattern=r"^(sqlite:///.|postgres(ql)?(\+psycopg)?://)")
+    database_url: Annotated[str, AfterValidator(_check_database_url)] = "sqlite:///prunery.db"
     api_keys: CommaSeparated
     read_keys: CommaSeparated
     cors_origins: CommaSeparated
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
 
     jobs_per_worker: PositiveInt = 2
-    worker_timeout: PositiveFloat = 15
-    job_timeout: PositiveFloat = 6 * 3600
-    orphan_timeout: PositiveFloat = 3600
+    worker_timeout: Seconds = 15
+    job_timeout: Seconds = 6 * 3600
+    orphan_timeout: Seconds = 3600
     model_cache_bytes: PositiveInt = 512 * MIB
 
     max_queued_jobs: PositiveInt = 1000

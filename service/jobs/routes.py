@@ -7,6 +7,7 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Header, Query, Response
 
 from service.access import Rights
+from service.database import OUTAGES
 from service.endpoints import IdempotencyKey, allow
 from service.jobs import operations
 from service.jobs.schemas import Job, JobList
@@ -29,6 +30,7 @@ _UNCHANGED: dict[int | str, dict[str, Any]] = {304: {"description": "Unchanged s
 
 # However many clients poll, they take few connections and leave the other routes their threads.
 _pollers = CapacityLimiter(2)
+_submitters = CapacityLimiter(2)  # Submits take turns in the database anyway.
 
 
 def _tagged(reply: Job | JobList, known: str = "", status: int = 200) -> Response:
@@ -56,8 +58,11 @@ async def _read_when_finished(job_id: str, seconds: float) -> Job:
 @router.post("", status_code=202, response_model=Job)
 async def create_job(request: JobRequest, wait: Wait = 0, key: IdempotencyKey = None) -> Response:
     """Train a model. A request that cannot work is refused here, before it is queued."""
-    job = await to_thread.run_sync(operations.submit, request, key)
-    response = _tagged(await _read_when_finished(job.id, wait) if wait else job, status=202)
+    job = await to_thread.run_sync(operations.submit, request, key, limiter=_submitters)
+    if wait:
+        with suppress(*OUTAGES):  # The job is accepted, so its id must reach the client.
+            job = await _read_when_finished(job.id, wait)
+    response = _tagged(job, status=202)
     response.headers["Location"] = f"{router.prefix}/{job.id}"
     return response
 

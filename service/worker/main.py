@@ -1,18 +1,17 @@
 """A worker's life, from its start to a clean shutdown."""
 
+import gc
 import logging
 import os
 import signal
 import threading
 import time
 from contextlib import suppress
-from typing import Any, NoReturn
-
-import sqlalchemy as sa
+from typing import NoReturn
 
 from migrations import migrate
 from service import blobs, signals
-from service.database import OUTAGES, SQLITE, cause, patiently, pool
+from service.database import OUTAGES, cause, patiently
 from service.jobs import queue
 from service.settings import settings
 from service.worker import heartbeats, takeover
@@ -22,16 +21,9 @@ from service.worker.trainers import Trainers
 log = logging.getLogger(__name__)
 
 
-def _limit_idle_transactions(connection: Any, _: object) -> None:
-    """PostgreSQL then frees the rows that a frozen worker has locked."""
-    connection.execute(f"SET idle_in_transaction_session_timeout = {settings.worker_timeout * 1000:.0f}")
-    connection.commit()
-
-
 def _wake_on_submit(runner: Runner) -> None:
     for _ in signals.listen(signals.Signal.JOB_QUEUED):
-        if runner.attempts:
-            time.sleep(0.05)  # An idle worker gets the first pick.
+        runner.wait_until_idle(0.05)  # An idle worker gets the first pick.
         queue.wake()
 
 
@@ -61,9 +53,7 @@ def _keep_watch(worker_id: str, stopping: threading.Event) -> None:
 
 
 def _leave(worker_id: str, runner: Runner) -> NoReturn:
-    deadline = time.monotonic() + 5
-    while runner.attempts and time.monotonic() < deadline:  # They hand their jobs back.
-        time.sleep(0.02)
+    runner.wait_until_idle(5)  # Its jobs are handed back.
     with suppress(*OUTAGES):
         heartbeats.forget(worker_id)
     log.info("Worker stopped")
@@ -72,9 +62,6 @@ def _leave(worker_id: str, runner: Runner) -> NoReturn:
 
 def work(worker_id: str, trainers: Trainers) -> NoReturn:
     migrate(patience=float("inf"))
-    if not SQLITE:
-        sa.event.listen(pool, "connect", _limit_idle_transactions)
-        pool.dispose()
     trainers.ready.wait()  # Until then, jobs are better left to warm workers.
     stopping = threading.Event()
     runner = Runner(worker_id, trainers, stopping)
@@ -82,6 +69,7 @@ def work(worker_id: str, trainers: Trainers) -> NoReturn:
     for shutdown in (signal.SIGINT, signal.SIGTERM):
         signal.signal(shutdown, lambda *_: threading.Thread(target=stopping.set).start())
     queue.consume(worker_id, runner.run)
+    gc.freeze()
     threading.Thread(target=_wake_on_submit, args=[runner], daemon=True).start()
     threading.Thread(target=_sweep, daemon=True).start()
     log.info("Worker ready", extra={"fields": {"worker_id": worker_id}})

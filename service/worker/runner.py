@@ -22,32 +22,46 @@ _TICK_SECONDS = 0.2
 class Runner:
     def __init__(self, worker_id: str, trainers: Trainers, stopping: threading.Event) -> None:
         self._worker_id, self._trainers, self._stopping = worker_id, trainers, stopping
-        self.attempts: set[Attempt] = set()
+        self._busy, self._change = 0, threading.Condition()
+
+    def wait_until_idle(self, seconds: float) -> None:
+        with self._change:
+            self._change.wait_for(lambda: not self._busy, seconds)
+
+    def _count(self, change: int) -> None:
+        with self._change:
+            self._busy += change
+            self._change.notify_all()
 
     def run(self, job_id: str) -> None:
         """Return once the job has ended or is no longer this worker's."""
         logs.context.set({"job_id": job_id})
         crashed = True
         while crashed and not self._stopping.is_set():
-            attempt, trainer = Attempt(job_id, secrets.token_hex(8)), self._trainers.take()
-            self.attempts.add(attempt)
+            trainer = self._trainers.take()
+            self._count(+1)
             try:
-                crashed = self._try(attempt, trainer)
+                crashed = self._try(Attempt(job_id, secrets.token_hex(8)), trainer)
             finally:
-                self.attempts.discard(attempt)
                 self._trainers.put_back(trainer)
+                self._count(-1)
 
     def _try(self, attempt: Attempt, trainer: Trainer) -> bool:
-        """True if the trainer died by itself."""
+        """True if the attempt broke off, and the job may need another."""
         params = None if self._stopping.is_set() else patiently(partial(attempt.begin, self._worker_id))
         if params is None:
             return False
         try:
             self._supervise(attempt, trainer, params)
+            return False
         except (EOFError, OSError):
-            patiently(partial(attempt.interrupt, trainer.cause_of_death()))
-            return True
-        return False
+            cause = trainer.cause_of_death()
+        except Exception as error:  # Nobody takes over from a live worker, so the job must not stay running.
+            log.exception("Supervision failed")
+            trainer.kill()
+            cause = f"its worker raised {type(error).__name__}"
+        patiently(partial(attempt.interrupt, cause))
+        return True
 
     def _supervise(self, attempt: Attempt, trainer: Trainer, params: dict[str, Any]) -> None:
         trainer.pipe.send((attempt, params))

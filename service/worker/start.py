@@ -1,6 +1,8 @@
 """Starts a worker: in this process, or in one that is started again whenever it dies."""
 
 import logging
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -20,6 +22,8 @@ log = logging.getLogger(__name__)
 
 def run_worker(worker_id: str) -> NoReturn:
     logs.configure()
+    for shutdown in (signal.SIGINT, signal.SIGTERM):  # Until it takes jobs, it has nothing to hand back.
+        signal.signal(shutdown, lambda *_: os._exit(0))
     trainers = Trainers(settings.jobs_per_worker)
 
     from service.worker.main import work  # It loads while the first trainer does.
@@ -40,7 +44,8 @@ def _keep_running(stopping: threading.Event) -> None:
         if worker.returncode != 0:
             with suppress(*OUTAGES):
                 forget(worker_id)
-        if not stopping.wait(0.5):
+        # A clean exit may come of a signal to the whole group, which this process is still acting on.
+        if not stopping.wait(2 if worker.returncode == 0 else 0.2):
             log.error("The worker ended with status %s. Starting another.", worker.returncode)
 
 
@@ -57,5 +62,5 @@ def own_worker() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    exit_with_parent()
+    exit_with_parent(signal.SIGTERM)
     run_worker(sys.argv[1])

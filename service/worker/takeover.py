@@ -9,22 +9,35 @@ from service.jobs.tables import JobRow, Status
 from service.worker.attempts import interrupt
 from service.worker.tables import WorkerRow
 
+_WORKERS = sa.select(WorkerRow.id)
+_ORPHANS = sa.select(JobRow).where(JobRow.status == Status.RUNNING, JobRow.worker_id.not_in(_WORKERS))
+_QUEUED = sa.select(JobRow.id).where(JobRow.status == Status.QUEUED).order_by(JobRow.created_at)
+
+
+def _interrupt_orphans() -> None:
+    with reading() as session:
+        orphans = session.scalars(_ORPHANS).all()
+    for orphan in orphans:
+        same_attempt = sa.select(JobRow).where(JobRow.id == orphan.id, JobRow.lease == orphan.lease)
+        with writing(durable=False) as session:
+            if job := session.scalar(same_attempt.with_for_update(skip_locked=True)):
+                interrupt(session, job, "its worker died or stopped answering")
+                signals.send(session, signals.Signal.JOB_QUEUED)
+
+
+def _mend_queue() -> None:
+    # What is held is read before who is alive, so that a worker that starts in between is not robbed.
+    entries = queue.entries()
+    with reading() as session:
+        workers, queued = session.scalars(_WORKERS).all(), session.scalars(_QUEUED).all()
+    in_queue = queue.tidy(entries, workers)
+    for job_id in queued:
+        if job_id not in in_queue:
+            with writing(durable=False) as session:
+                queue.enqueue(session, job_id)
+
 
 def take_over() -> None:
     """Queue again the jobs of forgotten workers, and make the queue agree with the jobs' own rows."""
-    # What is held is read before who is alive, so that a worker that starts in between is not robbed.
-    entries = queue.entries()
-    with writing(durable=False) as session:
-        running = sa.select(JobRow).where(JobRow.status == Status.RUNNING).with_for_update(skip_locked=True)
-        jobs, workers = session.scalars(running).all(), set(session.scalars(sa.select(WorkerRow.id)))
-        for job in jobs:
-            if job.worker_id not in workers:
-                interrupt(session, job, "its worker died or stopped answering")
-                signals.send(session, signals.Signal.JOB_QUEUED)
-    in_queue = queue.tidy(entries, workers)
-    with reading() as session:
-        queued = sa.select(JobRow.id).where(JobRow.status == Status.QUEUED).order_by(JobRow.created_at)
-        missing = [job_id for job_id in session.scalars(queued) if job_id not in in_queue]
-    for job_id in missing:
-        with writing(durable=False) as session:
-            queue.enqueue(session, job_id)
+    _interrupt_orphans()
+    _mend_queue()

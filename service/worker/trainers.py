@@ -42,9 +42,9 @@ class Trainers:
         self._idle: queue.LifoQueue[Trainer] = queue.LifoQueue()
         self._unstarted = threading.Semaphore(limit)
         self.ready = threading.Event()
-        self.grow()
+        self._grow()
 
-    def grow(self) -> None:
+    def _grow(self) -> None:
         if self._unstarted.acquire(blocking=False):
             threading.Thread(target=self._start, name="trainer", daemon=True).start()
 
@@ -63,9 +63,11 @@ class Trainers:
     def take(self) -> Trainer:
         """The first to become free, be it a new process or an old one."""
         while True:
-            if self._idle.empty():
-                self.grow()
-            trainer = self._idle.get()
+            try:  # The job before may be just about to put its trainer back.
+                trainer = self._idle.get(timeout=0.1)
+            except queue.Empty:
+                self._grow()
+                continue
             if trainer.process.poll() is None:
                 return trainer
             self.put_back(trainer)
@@ -76,11 +78,11 @@ class Trainers:
         else:
             trainer.kill()
             self._unstarted.release()
-            self.grow()
+            self._grow()
 
 
 if __name__ == "__main__":
-    exit_with_parent()
+    exit_with_parent(signal.SIGKILL)
     for shutdown in (signal.SIGINT, signal.SIGTERM):  # A whole group may get these. The worker decides.
         signal.signal(shutdown, signal.SIG_IGN)
     logs.configure()
