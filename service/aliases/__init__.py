@@ -1,0 +1,1 @@
+"""Stable names, each pinned to one tree of one model."""

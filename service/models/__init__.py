@@ -1,0 +1,1 @@
+"""What one job made: the grown tree, its path and its variants."""

@@ -1,0 +1,1 @@
+"""Scoring rows that arrive as JSON, as a file, or as Open Inference Protocol tensors."""

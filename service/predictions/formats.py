@@ -1,0 +1,52 @@
+"""The files in which a batch is answered."""
+
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from itertools import chain
+from tempfile import TemporaryFile
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from service.settings import MIB
+
+CSV, PARQUET = "text/csv", "application/vnd.apache.parquet"
+
+FORMULA = r"^\s*(?:[=@]|[+-].*[^0-9.,eE%\s+-]|[+-].*[0-9.][+-])|^[\t\r]"
+"""What a spreadsheet would run. A signed number is no formula."""
+
+
+def _inert(frame: pl.DataFrame) -> pl.DataFrame:
+    text = pl.col(pl.String)
+    return frame.with_columns(
+        pl.when(text.str.contains(f"(?s){FORMULA}")).then("'" + text).otherwise(text).name.keep()
+    )
+
+
+def _lines(frame: pl.DataFrame) -> bytes:
+    _inert(frame).write_csv(written := BytesIO(), include_header=False)
+    return written.getvalue()
+
+
+def _csv(frames: Iterator[pl.DataFrame]) -> Iterator[bytes]:
+    first = next(frames)
+    yield _lines(pl.DataFrame([first.columns], orient="row")) + _lines(first)
+    yield from map(_lines, frames)
+
+
+def _parquet(frames: Iterator[pl.DataFrame]) -> Iterator[bytes]:
+    first = next(frames)
+    with TemporaryFile() as file:
+        register_io_source(lambda *_: chain([first], frames), schema=first.schema).sink_parquet(file)
+        file.seek(0)
+        while part := file.read(MIB):
+            yield part
+
+
+WRITERS: dict[str, Callable[[Iterator[pl.DataFrame]], Iterator[bytes]]] = {CSV: _csv, PARQUET: _parquet}
+
+
+def accepted(accept: str) -> str | None:
+    """The format that an Accept header names first, if any. Parquet goes by several media types."""
+    places = {accept.lower().find(word): kind for word, kind in (("csv", CSV), ("parquet", PARQUET))}
+    return next((places[place] for place in sorted(places) if place >= 0), None)
