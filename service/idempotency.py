@@ -33,7 +33,7 @@ def fingerprint_of(*request: object) -> str:
 
 
 def find_repeat(session: Session, table: type[Row], key: str | None, fingerprint: str) -> Row | None:
-    """The row made under this key, if any. Call it in the `writing` block that would insert the row."""
+    """The row made under this key, if any. Only in the `writing` block that would insert it is None final."""
     if key is None:
         return None
     lock(session, f"{table.__tablename__} {key!a}")

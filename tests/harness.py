@@ -26,13 +26,20 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def until(condition, seconds=PATIENCE):
+def until(condition, seconds=PATIENCE, every=0.02):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
-        time.sleep(0.02)
+        time.sleep(every)
     return value
+
+
+def has_ended(process):
+    """Of a psutil process, whether or not anyone has collected its status."""
+    with suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def environment(**settings):
@@ -84,15 +91,16 @@ class Api(httpx.Client):
 
 
 class Command:
-    """A `prunery` process. Its output, and its database by default, are files in `folder`."""
+    """A `prunery` process. Its output, its temporary files and, by default, its database are in `folder`."""
 
     def __init__(self, folder, *arguments, **settings):
         self.output = Path(folder, f"{arguments[0]}-{secrets.token_hex(4)}.log")
+        self.temporary = Path(tempfile.mkdtemp(prefix="tmp-", dir=folder))
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
                 [PRUNERY, *map(str, arguments)],
                 cwd=folder,
-                env=environment(**settings),
+                env=environment(**settings) | {"TMPDIR": str(self.temporary)},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
 from service.database import lock, new_id, reading, writing
+from service.datasets.loading import get_dataset
 from service.errors import ApiError, Conflict, NotFound
 from service.idempotency import find_repeat, fingerprint_of
 from service.jobs import queue
@@ -44,28 +45,34 @@ def _find(session: Session, job_id: str, *, locked: bool = False) -> JobRow:
     raise JobNotFound(f"There is no job {job_id!r}. GET /v1/jobs lists them.")
 
 
-def submit(request: JobRequest, key: str | None) -> Job:
+def _insert(session: Session, params: JobRequest, key: str | None, fingerprint: str) -> JobRow:
     """The row and its place in the queue are stored together or not at all."""
-    fingerprint = fingerprint_of(request.model_dump(mode="json"))
-    with writing() as session:
-        lock(session, JobRow.__tablename__)
+    lock(session, JobRow.__tablename__)
+    for dataset_id in filter(None, (params.dataset_id, params.validation_dataset_id)):
+        get_dataset(session, dataset_id)  # It may have been deleted since the request was resolved.
+    if session.scalars(_COUNT_QUEUED).one() >= (limit := settings.max_queued_jobs):
+        raise QueueFull(f"{limit} jobs are waiting (PRUNERY_MAX_QUEUED_JOBS). Try again later.")
+    job = JobRow(
+        id=new_id("job"),
+        idempotency_key=key,
+        fingerprint=fingerprint,
+        dataset_id=params.dataset_id,
+        validation_dataset_id=params.validation_dataset_id,
+        params=params.model_dump(mode="json"),
+    )
+    session.add(job)
+    queue.enqueue(session, job.id)
+    return job
+
+
+def submit(request: JobRequest, key: str | None) -> Job:
+    fingerprint = fingerprint_of(request.model_dump(mode="json", exclude_defaults=True))
+    with reading() as session:  # Resolving reads whole columns, so it must hold no lock.
         if repeat := find_repeat(session, JobRow, key, fingerprint):
             return Job.model_validate(repeat)
         params = resolve(session, request)
-        if session.scalars(_COUNT_QUEUED).one() >= settings.max_queued_jobs:
-            raise QueueFull(
-                f"{settings.max_queued_jobs} jobs are waiting (PRUNERY_MAX_QUEUED_JOBS). Try again later."
-            )
-        job = JobRow(
-            id=new_id("job"),
-            idempotency_key=key,
-            fingerprint=fingerprint,
-            dataset_id=params.dataset_id,
-            validation_dataset_id=params.validation_dataset_id,
-            params=params.model_dump(mode="json"),
-        )
-        session.add(job)
-        queue.enqueue(session, job.id)
+    with writing() as session:
+        job = find_repeat(session, JobRow, key, fingerprint) or _insert(session, params, key, fingerprint)
     log.info("Job submitted", extra={"fields": {"job_id": job.id}})
     return Job.model_validate(job)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 import sqlalchemy as sa
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics, generate_latest
 from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
@@ -18,6 +18,7 @@ from service.jobs.outcomes import DURATION_BUCKETS
 from service.jobs.tables import DurationRow, JobRow, Status
 from service.worker.heartbeats import count_workers
 
+disable_created_metrics()  # type: ignore[no-untyped-call]
 _registry = CollectorRegistry()
 _own = _registry
 if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # Each process counts in a file there, and any adds them up.

@@ -90,6 +90,7 @@ class Attempt:
         """The model and the job's end are one transaction, which is why a job has at most one model."""
         with writing() as session:
             if not (job := self._locked(session)):
+                log.info("The job is no longer ours, so its model is dropped")
                 return
             job.model_id, job.fraction = save_model(session), 1.0
             finish(session, job, Status.SUCCEEDED)
