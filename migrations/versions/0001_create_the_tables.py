@@ -18,6 +18,23 @@ def upgrade() -> None:
     op.create_index(op.f("ix_blobs_expires"), "blobs", ["expires"], unique=False)
     op.create_index(op.f("ix_blobs_owner"), "blobs", ["owner"], unique=False)
     op.create_table(
+        "datasets",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("rows", sa.BigInteger(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("columns", sa.Text(), nullable=False),
+        sa.Column("places", sa.Text(), nullable=False),
+        sa.Column("blob_ids", sa.Text(), nullable=False),
+        sa.Column("warnings", sa.Text(), nullable=False),
+        sa.Column("idempotency_key", sa.Text(), nullable=True),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_datasets")),
+        sa.UniqueConstraint("idempotency_key", name=op.f("uq_datasets_idempotency_key")),
+    )
+    op.create_index(op.f("ix_datasets_created_at"), "datasets", ["created_at"], unique=False)
+    op.create_table(
         "job_durations",
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("bucket", sa.Double(), nullable=False),
@@ -62,8 +79,9 @@ def upgrade() -> None:
         sa.Column("target", sa.Text(), nullable=False),
         sa.Column("metric", sa.Text(), nullable=False),
         sa.Column("chosen", sa.Text(), nullable=False),
-        sa.Column("full_blob", sa.Text(), nullable=False),
-        sa.Column("path_blob", sa.Text(), nullable=False),
+        sa.Column("blob_id", sa.Text(), nullable=False),
+        sa.Column("full_span", sa.Text(), nullable=False),
+        sa.Column("path_span", sa.Text(), nullable=False),
         sa.Column("classes", sa.Text(), nullable=True),
         sa.Column("params", sa.Text(), nullable=False),
         sa.Column("warnings", sa.Text(), nullable=False),
@@ -123,7 +141,7 @@ def upgrade() -> None:
         sa.Column("cv_loss", sa.Double(), nullable=True),
         sa.Column("cv_se", sa.Double(), nullable=True),
         sa.Column("cv_error", sa.Double(), nullable=True),
-        sa.Column("tree_blob", sa.Text(), nullable=False),
+        sa.Column("span", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["model_id"], ["models.id"], name=op.f("fk_variants_model_id"), ondelete="CASCADE"
         ),

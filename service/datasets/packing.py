@@ -23,7 +23,7 @@ class Packed(NamedTuple):
 
 
 def pack(values: Floats) -> Packed:
-    """Most measurements have a few decimals. As integers they are half the size or less, to store and load."""
+    """Most measurements have a few decimals. As integers they take half the bytes or fewer."""
     missing = np.isnan(values)
     present = np.where(missing, 0, values) if missing.any() else values
     largest = max(present.max(), -present.min())

@@ -26,10 +26,18 @@ class Place(NamedTuple):
 
 
 class Writer:
+    """Use it in a `with` block: blobs that have no owner by its end are deleted."""
+
     def __init__(self) -> None:
         self.blob_ids: list[str] = []
         self._parts: list[memoryview] = []
         self._size = 0
+
+    def __enter__(self) -> "Writer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        blobs.discard(self.blob_ids)
 
     def add(self, data: memoryview) -> Span:
         if self._size + data.nbytes > blobs.CHUNK_BYTES:

@@ -51,7 +51,7 @@ def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> F
     """The table's column of the same name. New levels are added to `unseen`."""
     cells = table.columns[column.name]
     if column.type == "categorical":
-        texts, codes = dictionary(cells.cast(pl.String))
+        texts, codes = dictionary(cells)
         return np.array([*(_level(column, text, unseen) for text in texts.to_list()), nan])[codes]
     if column.type == "datetime" and cells.dtype.is_temporal():
         return microseconds(cells).to_numpy()
@@ -66,8 +66,8 @@ def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> F
         row = unread(text, values)[0]
         form = f" in the form {column.date_format} or 2024-01-31" if column.date_format else ""
         raise BadCell(
-            f"{table.place(column.name, row)}: {quote(text[row])} is not a {kind}{form}, as this column was in "
-            "training. Correct it, or leave it empty if it is missing."
+            f"{table.place(column.name, row)}: {quote(text[row])} is not a {kind}{form}, as this column was "
+            "in training. Correct it, or leave it empty if it is missing."
         )
     return finite(table, column, values)
 

@@ -12,12 +12,10 @@ from service.reading.errors import Ambiguous, quote
 from service.reading.numbers import EITHER_WAY, OTHER_MARK, proven_marks
 from service.reading.table import Table
 
-OVER_TWELVE = r"(?:1[3-9]|2\d|3[01])"
-PROOFS = {DAY_FIRST: rf"^{OVER_TWELVE}[-/]\d\d?[-/]\d\d", MONTH_FIRST: rf"^\d\d?[-/]{OVER_TWELVE}[-/]\d\d"}
-
 
 def decimal_mark(table: Table, name: str, text: pl.Series, trained: Column | None = None) -> DecimalMark:
-    if table.options.decimal:
+    # JSON and Excel write their own numbers with a point, whatever the texts in other columns have.
+    if table.options.decimal and (table.separator or text.str.contains(",", literal=True).any()):
         return table.options.decimal
     if not text.str.contains(r"[.,]").any():
         return trained.decimal if trained else "."
@@ -37,11 +35,11 @@ def _likely_mark(table: Table, seen: DecimalMark, trained: Column | None) -> Dec
     """The decimal mark of a column whose only marks stand before three digits."""
     by_machine = table.separator in (",", None)
     if seen == "." and by_machine:
-        return "."
+        return None if table.decimal == "," and not trained else "."
     if trained and (trained.whole or (trained.grouped and trained.decimal != seen)):
         return OTHER_MARK[seen]
     if table.decimal:
-        return table.decimal
+        return None if by_machine and table.decimal == "," else table.decimal
     if seen == ("," if table.separator == ";" else ".") or (trained and trained.decimal == seen):
         return seen
     return "." if by_machine else None
@@ -71,10 +69,4 @@ def read_dates(
 def _likely_order(table: Table, text: pl.Series, possible: list[str]) -> str | None:
     if DAY_FIRST in possible and text.drop_nulls().str.contains(r"^\d+\.").all():
         return DAY_FIRST  # no custom puts the month first with dots
-    if possible != [DAY_FIRST, MONTH_FIRST]:
-        return None
-    texts = [cells for cells in table.columns.values() if cells.dtype == pl.String]
-    proven = [
-        order for order, proof in PROOFS.items() if any(cells.str.contains(proof).any() for cells in texts)
-    ]
-    return proven[0] if len(proven) == 1 else None
+    return table.date_order if possible == [DAY_FIRST, MONTH_FIRST] else None

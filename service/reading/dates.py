@@ -7,6 +7,11 @@ import polars as pl
 from service.reading.column import SECOND
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "%d/%m/%Y", "%m/%d/%Y", "%y-%m-%d"
+OVER_TWELVE = r"(?:1[3-9]|2\d|3[01])"
+ORDER_PROOFS = {
+    DAY_FIRST: rf"^\s*{OVER_TWELVE}(?:/\d\d?/\d\d|-\d\d?-\d{{4}})",
+    MONTH_FIRST: rf"^\s*\d\d?(?:/{OVER_TWELVE}/\d\d|-{OVER_TWELVE}-\d{{4}})",
+}
 
 # How the day may be written once its punctuation has become dashes, by the shape that it must then have.
 LAYOUTS = {

@@ -20,7 +20,9 @@ PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(\.[0-9]{1,17})?(e[+-]?[0-9
 
 def dictionary(text: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
     """The sorted distinct texts, and each cell's index among them. A null's is one past the last."""
-    distinct = text.drop_nulls().unique().sort()
+    if text.dtype != pl.Categorical:
+        text = text.cast(pl.String)
+    distinct = text.unique().drop_nulls().cast(pl.String).sort()
     codes = text.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32)
     return distinct, codes.fill_null(len(distinct)).to_numpy()
 
@@ -66,7 +68,7 @@ def _are_codes(spellings: list[str], counts: Mapping[str, int]) -> bool:
 
 
 class LevelIndex:
-    """Finds the level that a later cell means: as spelled, else by the loosest match that only one level has."""
+    """Finds the level that a later cell means: as spelled, else by a looser match that one level has."""
 
     def __init__(self, levels: Sequence[str]) -> None:
         self.exact = {level: float(code) for code, level in enumerate(levels)}

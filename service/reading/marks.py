@@ -16,6 +16,9 @@ AMONG_NUMBERS = (
 """Matched in any letter case, among numbers and dates."""
 
 
+USUAL = frozenset(("", *AMONG_NUMBERS))
+
+
 class Marks:
     """The usual marks, or those that replace them."""
 

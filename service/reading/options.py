@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from service.reading.column import DecimalMark
 from service.reading.dates import strptime
 
+HEAD_ROWS = 500
+"""How many rows are looked at to find a file's layout."""
+
 
 class FileOptions(BaseModel):
     """For any file, whether it is stored or scored."""
@@ -20,8 +23,12 @@ class FileOptions(BaseModel):
     """A strftime format, where the file does not show whether the day or the month comes first."""
     encoding: str | None = Field(None, max_length=40, examples=["cp1250"])
     """The encoding of a text file that is not UTF-8, UTF-16 or Windows-1252."""
+    separator: str | None = Field(None, pattern=r"^[\t !#-/:-@|~^]$", examples=[";"])
+    """The character between the cells of a text file, where the wrong one was found."""
+    header_row: int | None = Field(None, ge=0, le=HEAD_ROWS)
+    """The row that names the columns, counted from 1, where the wrong one was found. 0 if none does."""
     sheet: str | None = None
-    """The sheet of an Excel workbook. By default the first that has cells."""
+    """The sheet of an Excel workbook. By default the largest."""
 
     @field_validator("date_format")
     @classmethod

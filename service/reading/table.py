@@ -8,9 +8,18 @@ from typing import NamedTuple
 
 import polars as pl
 
-from service.reading.column import DecimalMark
-from service.reading.errors import AbsentColumn, RepeatedColumn, TooManyColumns, UploadTooLarge, listed, quote
-from service.reading.levels import fold
+from service.reading.column import Column, DecimalMark
+from service.reading.dates import ORDER_PROOFS
+from service.reading.errors import (
+    AbsentColumn,
+    BadCell,
+    RepeatedColumn,
+    TooManyColumns,
+    UploadTooLarge,
+    listed,
+    quote,
+)
+from service.reading.levels import INVISIBLE, fold
 from service.reading.numbers import proven_marks
 from service.reading.options import FileOptions
 from service.schemas import Notice
@@ -23,15 +32,20 @@ class Wanted(NamedTuple):
     names: Sequence[str] | None = None  # None: all
     as_text: Collection[str] = ()  # those whose spelling matters, even if they look like numbers
 
+    @classmethod
+    def by(cls, columns: Sequence[Column], keep: Sequence[str] = ()) -> "Wanted":
+        """What scoring by these columns needs, and other columns to echo."""
+        spelled = [column.name for column in columns if column.type != "numeric"]
+        return cls(list(dict.fromkeys([*(column.name for column in columns), *keep])), {*spelled, *keep})
+
     def locate(self, header: Sequence[str]) -> dict[str, int]:
         """Each wanted column's position. A name that the header lacks may match in another letter case."""
         exact = {name: position for position, name in enumerate(column_names(header))}
         if self.names is None:
             return exact
         folded = Counter(map(fold, exact))
-        loose = {
-            fold(name): at for name, at in exact.items() if folded[fold(name)] == 1 and name not in self.names
-        }
+        spare = exact.keys() - self.names
+        loose = {fold(name): exact[name] for name in spare if folded[fold(name)] == 1}
         found = {name: exact.get(name, loose.get(fold(name), -1)) for name in self.names}
         uses = Counter(found.values())
         if absent := [name for name, position in found.items() if position < 0 or uses[position] > 1]:
@@ -41,7 +55,9 @@ class Wanted(NamedTuple):
 
 def column_names(header: Sequence[str]) -> list[str]:
     check_shape(0, len(header))
-    names = [name.strip() or f"unnamed_{position}" for position, name in enumerate(header, 1)]
+    names = [
+        name.translate(INVISIBLE).strip() or f"unnamed_{position}" for position, name in enumerate(header, 1)
+    ]
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         raise RepeatedColumn(
             f"The column name {listed(repeated)} is repeated. Give each column its own name."
@@ -66,6 +82,10 @@ def check_unpacked(size: int) -> None:
         )
 
 
+def is_text(cells: pl.Series) -> bool:
+    return cells.dtype.base_type() in (pl.String, pl.Categorical)
+
+
 @dataclass
 class Table:
     columns: dict[str, pl.Series]  # each holds text, numbers or dates
@@ -73,7 +93,7 @@ class Table:
     options: FileOptions = field(default_factory=FileOptions)
     separator: str | None = None  # of delimited text
     head: Sequence[Sequence[str]] = ()  # the first rows of delimited text, with every column
-    lines: pl.Series | None = None  # each row's line in the file, where that is known
+    lines: pl.Series | None = None  # each row's place in a text file or a sheet, counted from 1
     warnings: list[Notice] = field(default_factory=list)
 
     def warn(self, code: str, message: str) -> None:
@@ -82,12 +102,23 @@ class Table:
     def keep(self, rows: pl.Series) -> None:
         """Drops the rows where the mask is false."""
         if not rows.all():
-            self.columns = {name: cells.filter(rows) for name, cells in self.columns.items()}
-            self.lines = None if self.lines is None else self.lines.filter(rows)
             self.rows = int(rows.sum())
+            if rows[: self.rows].all():  # a slice copies nothing
+                self.columns = {name: cells[: self.rows] for name, cells in self.columns.items()}
+            else:
+                self.columns = {name: cells.filter(rows) for name, cells in self.columns.items()}
+            self.lines = None if self.lines is None else self.lines.filter(rows)
+
+    def leave_out(self, nested: list[str], wanted: Wanted) -> None:
+        """Drops columns whose cells are lists or bytes, unless they were asked for by name."""
+        if nested and wanted.names is not None:
+            raise BadCell(f"Column {listed(nested)} holds lists or bytes. Give one number or text in a cell.")
+        if nested:
+            self.columns = {name: cells for name, cells in self.columns.items() if name not in nested}
+            self.warn("columns_skipped", f"Left out, as their cells are lists or bytes: {listed(nested)}.")
 
     def place(self, name: str, row: int) -> str:
-        line = "" if self.lines is None else f" (line {self.lines[row]})"
+        line = "" if self.lines is None else f" (row {self.lines[row]} of the file)"
         return f"Column {quote(name)}, row {row + 1}{line}"
 
     @cached_property
@@ -95,3 +126,12 @@ class Table:
         """The decimal mark, if the first rows prove one and only one."""
         proven = proven_marks(pl.Series([cell.strip() for row in self.head for cell in row], dtype=pl.String))
         return next(iter(proven)) if len(proven) == 1 else None
+
+    @cached_property
+    def date_order(self) -> str | None:
+        """Whether the day or the month is first, if the file's dates prove one and only one."""
+        texts = [cells.unique().cast(pl.String) for cells in list(self.columns.values()) if is_text(cells)]
+        proven = [
+            order for order, proof in ORDER_PROOFS.items() if any(t.str.contains(proof).any() for t in texts)
+        ]
+        return proven[0] if len(proven) == 1 else None

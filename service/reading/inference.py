@@ -1,0 +1,215 @@
+"""Finds a column's type from all of its cells, and turns them into the engine's form."""
+
+import re
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from service.reading.cells import Floats, finite, unread
+from service.reading.column import DAY, SECOND, Column
+from service.reading.conventions import decimal_mark, read_dates
+from service.reading.dates import DATE_LIKE, microseconds
+from service.reading.errors import Ambiguous, BadCell, listed, quote
+from service.reading.identifiers import is_identifier
+from service.reading.levels import dictionary, merge_spellings
+from service.reading.marks import AMONG_TEXT
+from service.reading.numbers import NUMBER_LIKE, parse_numbers
+from service.reading.options import UploadOptions
+from service.reading.table import Table, is_text
+
+FEW = 20  # distinct values, which may as well be levels
+STRAY = 0.05  # the share of a column's cells up to which others are mistakes
+SAMPLE = 100
+CODE = r"^0[0-9]+$"
+
+Remarks = dict[str, str]
+"""What deserves a warning: by its code, the part that concerns this column."""
+
+
+class Typed(NamedTuple):
+    column: Column
+    values: Floats
+    levels: pl.Series | None
+    remarks: Remarks
+
+
+def type_column(table: Table, name: str, options: UploadOptions) -> Typed:
+    typed = _Typing(table, name, options).result()
+    if not is_identifier(typed.column, table.rows):
+        return typed
+    column = typed.column.model_copy(update={"identifier": True})
+    return typed._replace(column=column, remarks={"identifier": quote(name)})
+
+
+class _Typing:
+    def __init__(self, table: Table, name: str, options: UploadOptions) -> None:
+        self.table, self.name, self.options, self.cells = table, name, options, table.columns[name]
+        self.column = Column(name=name, type="numeric", na=None if options.na is None else tuple(options.na))
+        self.remarks: Remarks = {}
+
+    def result(self) -> Typed:
+        if self.name in self.options.categorical:
+            return self._as_levels(by_case=False)
+        if self.cells.dtype.is_temporal():
+            return self._as_dates(microseconds(self.cells), None)
+        if not is_text(self.cells) and not self._may_be_compact_dates():
+            return self._as_numbers(self.cells) or self._as_levels()
+        if self.name not in self.options.numeric and self._is_plainly_text():
+            return self._as_levels()
+        text = self.column.marks.blank(self.cells.cast(pl.String))
+        if self.name in self.options.numeric:
+            return self._force_numbers(text)
+        attempts = (self._try_dates, self._try_numbers)[:: 1 if self.options.date_format else -1]
+        return attempts[0](text) or attempts[1](text) or self._as_levels()
+
+    def _may_be_compact_dates(self) -> bool:
+        """Such as 20240131, when the format says so."""
+        return self.cells.dtype.is_integer() and bool(re.fullmatch(r"(%\w)+", self.options.date_format or ""))
+
+    def _is_plainly_text(self) -> bool:
+        """A quick look that spares most columns of levels the attempts at numbers and dates."""
+        sample = self.cells.drop_nulls().gather_every(self.cells.count() // SAMPLE + 1).cast(pl.String)
+        texts = self.column.marks.blank(sample).drop_nulls().unique().str.head(50).to_list()
+        values = sum(bool(NUMBER_LIKE.fullmatch(text) or DATE_LIKE.search(text)) for text in texts)
+        return values < len(texts) / 4 and not self.options.date_format
+
+    def _try_numbers(self, text: pl.Series) -> Typed | None:
+        if text.str.contains(CODE).any():
+            return None
+        try:
+            decimal = decimal_mark(self.table, self.name, text)
+        except Ambiguous:
+            if parse_numbers(text, ".").values.count() > text.count() / 2:
+                raise
+            return None
+        numbers = parse_numbers(text, decimal)
+        if not self._accepts(text, numbers.values, "number"):
+            return None
+        if len(numbers.unit) > 3 and numbers.values.n_unique() <= FEW:
+            return None  # "36 months" and "5 stars" read better as they are
+        self._refuse_bare_fractions(text, numbers.values, numbers.unit)
+        self._set(decimal=decimal, grouped=numbers.grouped, unit=numbers.unit)
+        return self._as_numbers(numbers.values, text)
+
+    def _refuse_bare_fractions(self, text: pl.Series, values: pl.Series, unit: str) -> None:
+        if unit != "%":
+            return
+        bare = ~text.str.contains("%", literal=True) & (values != 0)
+        if bare.any() and (values.filter(bare).abs() <= 1).all():
+            row = bare.arg_true()[0]
+            raise Ambiguous(
+                f"{self.table.place(self.name, row)}: among percentages, {quote(text[row])} may be a "
+                "fraction or a percentage. Write every cell with %, or none."
+            )
+
+    def _force_numbers(self, text: pl.Series) -> Typed:
+        decimal = decimal_mark(self.table, self.name, text)
+        numbers = parse_numbers(text, decimal)
+        if len(rows := unread(text, numbers.values)):
+            texts = text.gather(rows).unique(maintain_order=True).to_list()
+            self.remarks["cells_dropped"] = f"{len(rows):,} in {quote(self.name)} ({listed(texts)})"
+            usual = self.column.marks.among_numbers if self.column.na is None else self.column.na
+            self._set(na=(*usual, *texts[:FEW]))  # missing in later files too
+        self._set(decimal=decimal, grouped=numbers.grouped, unit=numbers.unit)
+        return self._finish(finite(self.table, self.column, numbers.values))
+
+    def _try_dates(self, text: pl.Series) -> Typed | None:
+        values, date_format = read_dates(self.table, self.name, text)
+        return self._as_dates(values, date_format) if self._accepts(text, values, "date") else None
+
+    def _accepts(self, text: pl.Series, values: pl.Series, kind: str) -> bool:
+        """Whether every cell was read. Refuses a column that is surely of this kind, but for some cells."""
+        rows = unread(text, values)
+        if not values.count() or not len(rows):
+            return bool(values.count())
+        others, many = text.gather(rows), values.drop_nulls().n_unique() > FEW
+        spellings = others.unique(maintain_order=True)
+        stray = len(rows) <= max(STRAY * text.count(), values.count() >= 4)
+        alike = len(spellings) <= 5 or all(map(NUMBER_LIKE.fullmatch, spellings.str.head(50)[:SAMPLE]))
+        cause = f"{self.table.place(self.name, rows[0])}: {quote(others[0])} is not a {kind}"
+        if (many and (stray or alike)) or (stray and len(rows) < 3 * len(spellings)):
+            remedy = "numeric= to make all such cells missing" if kind == "number" else "date_format="
+            raise BadCell(
+                f"{cause} like the column's {values.count():,} others. Correct it, or pass na= if it means "
+                f"missing, {remedy}, or categorical= to read the column as levels."
+            )
+        if values.count() > len(rows):
+            self.remarks["mixed_column"] = cause
+        return False
+
+    def _as_numbers(self, numbers: pl.Series, text: pl.Series | None = None) -> Typed | None:
+        """None for whole numbers too long for a float64 to tell apart, which can only be codes."""
+        typed = self._finish(values := finite(self.table, self.column, numbers))
+        exact = numbers if text is None else text
+        if typed.column.whole and np.nanmax(np.abs(values)) > 2**53 and self.name not in self.options.numeric:
+            digits = exact.cast(pl.String).cast(pl.Int128, strict=False).drop_nulls()
+            if digits.n_unique() > typed.column.distinct:
+                return None
+        if text is not None and not self.column.marks.chosen and text.null_count() > self.cells.null_count():
+            marks = self.cells.filter(text.is_null()).drop_nulls().cast(pl.String).str.strip_chars()
+            self._note_marks(marks.filter(~marks.str.to_lowercase().is_in(["", *map(str.lower, AMONG_TEXT)])))
+        return typed
+
+    def _as_dates(self, moments: pl.Series, date_format: str | None) -> Typed:
+        whole = moments.cast(pl.Int64)
+        grain = next(grain for grain in (DAY, SECOND, 1) if (whole % grain == 0).all())
+        self._set(type="datetime", grain=grain, date_format=date_format)
+        return self._finish(moments.to_numpy())
+
+    def _finish(self, values: Floats) -> Typed:
+        present = np.sort(values)  # NaN sorts last
+        present = present[: np.searchsorted(present, nan)]
+        distinct = int(np.count_nonzero(present[1:] != present[:-1])) + bool(len(present))
+        numeric = self.column.type == "numeric" and len(present) > 0
+        whole = numeric and all(np.array_equal(part, np.rint(part)) for part in (present[:SAMPLE], present))
+        self._set(missing=len(values) - len(present), distinct=distinct, whole=whole)
+        return Typed(self.column, values, None, self.remarks)
+
+    def _as_levels(self, *, by_case: bool = True) -> Typed:
+        texts, codes = dictionary(self.cells)
+        counts = np.bincount(codes, minlength=len(texts) + 1)
+        names = self._without_marks(texts.str.strip_chars(), counts[:-1])
+        names = self._merge_spellings(names, counts[:-1], by_case)
+        levels, renumbered = dictionary(names)
+        if not len(levels) and by_case:
+            return self._finish(np.full(self.table.rows, nan))
+        lookup = np.append(np.where(renumbered < len(levels), renumbered, nan), nan)
+        missing = int(counts[np.isnan(lookup)].sum())
+        self._set(type="categorical", missing=missing, distinct=len(levels), whole=False)
+        return Typed(self.column, lookup[codes], levels, self.remarks)
+
+    def _without_marks(self, names: pl.Series, counts: np.ndarray) -> pl.Series:
+        marked = names.is_in(list(self.column.marks.among_text))
+        if not self.column.marks.chosen:
+            others = names.filter(~marked)
+            if len(others) > 1 and others.str.contains("^[A-Z]{2}$").all():
+                marked &= names != "NA"  # Namibia, or North America
+            lost = marked & (names != "")
+            self._note_marks(names.filter(lost), int(counts[lost.to_numpy()].sum()))
+        return names.set(marked, None)
+
+    def _note_marks(self, marks: pl.Series, cells: int | None = None) -> None:
+        if len(marks):
+            spellings = listed(marks.unique().sort().to_list())
+            self.remarks["missing_marks"] = f"{cells or len(marks):,} in {quote(self.name)} ({spellings})"
+
+    def _merge_spellings(self, names: pl.Series, counts: np.ndarray, by_case: bool) -> pl.Series:
+        rough = names.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[\s\x00\p{Cf}]", "")
+        alike = pl.DataFrame({"name": names, "rows": counts}).filter(
+            rough.is_duplicated() & names.is_not_null()
+        )
+        if alike.is_empty():
+            return names
+        rows = dict(alike.group_by("name").sum().sort("name").iter_rows())
+        merged, apart = merge_spellings(rows, by_case=by_case)
+        if merged:
+            rare, usual = next(iter(merged.items()))
+            self.remarks["levels_merged"] = f"{quote(self.name)} ({quote(rare)} as {quote(usual)})"
+        if apart and by_case:
+            self.remarks["levels_differ_by_case"] = f"{quote(self.name)} ({listed(apart[:2])})"
+        return names.replace(merged)
+
+    def _set(self, **fields: object) -> None:
+        self.column = Column.model_validate(self.column.model_dump() | fields)

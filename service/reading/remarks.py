@@ -1,0 +1,27 @@
+"""Gathers what typing found in single columns into one warning of each kind."""
+
+from collections.abc import Mapping, Sequence
+
+from service.schemas import Notice
+
+MOST_COLUMNS = 10
+
+MESSAGES = {
+    "missing_marks": "Cells read as missing: {}. If they are values, list the true marks with na=.",
+    "cells_dropped": "Cells that are no numbers, and so are missing as numeric= asks: {}.",
+    "mixed_column": "{}. Such a column is read as levels. If the cell means missing, pass na= or numeric=.",
+    "levels_merged": "Spellings that differ in case or spaces were read as one level in {}. "
+    "To keep letter cases apart, pass categorical=.",
+    "levels_differ_by_case": "Levels that differ only in letter case were kept apart as codes in {}. "
+    "If they mean the same, spell them alike.",
+    "identifier": "Taken for row identifiers, and left out of training unless named in features: {}.",
+}
+
+
+def as_warnings(remarks: Sequence[Mapping[str, str]]) -> list[Notice]:
+    warnings = []
+    for code, message in MESSAGES.items():
+        if parts := [column[code] for column in remarks if code in column]:
+            more = f"; and {len(parts) - MOST_COLUMNS} more columns" if parts[MOST_COLUMNS:] else ""
+            warnings.append(Notice(code=code, message=message.format("; ".join(parts[:MOST_COLUMNS]) + more)))
+    return warnings
