@@ -1,0 +1,84 @@
+"""Adds up a run of slots, and deals it out to a node's children."""
+
+from engine.arrays import Floats, Longs
+from engine.graft.work import TRAINING, Work
+from engine.kernel import inline
+from engine.routing import branch
+from engine.tally import MEAN, ROWS, SQUARES, SUMS, WEIGHT
+from engine.tree import SHARED
+
+START, STOP = range(2)
+NO_ROOM = -1
+
+
+@inline
+def count(work: Work, start: int, stop: int, base: Floats, on_base: bool, lines: Floats) -> None:
+    """Sets one node's `lines` to the sums of the slots, on top of `base` if so asked."""
+    for role in range(2):
+        for at in range(lines.shape[1]):
+            lines[role, at] = base[role, at] * on_base
+    for slot in range(start, stop):
+        row = work.row[slot]
+        line, y, weight = lines[work.role[row]], work.rows.y[row], work.part[slot] * work.rows.weight[row]
+        line[ROWS] += work.part[slot]
+        line[WEIGHT] += weight
+        if work.classes:
+            line[SUMS + int(y)] += weight
+        else:
+            line[MEAN] += weight * y
+            line[SQUARES] += weight * y * y
+
+
+@inline
+def deal(work: Work, node: int, start: int, stop: int, free: int, runs: Longs, share: Floats) -> int:
+    """Sets the children's `runs` and `share`. Returns the first slot that is then free, or NO_ROOM.
+
+    Unless rows are shared, the children's runs lie inside the node's own.
+    """
+    first, last = work.splits.first[node], work.splits.first[node] + work.splits.children[node]
+    for child in range(first, last):
+        runs[child, STOP], share[child] = 0, 0.0
+    values, shared, known = work.rows.x[work.splits.feature[node]], 0, 0.0
+    for slot in range(start, stop):
+        row = work.row[slot]
+        work.side[slot] = side = branch(work.splits, node, values[row])
+        if side == SHARED:
+            shared += 1
+            continue
+        weight = work.part[slot] * work.rows.weight[row] * (work.role[row] == TRAINING)
+        runs[first + side, STOP] += 1
+        share[first + side] += weight
+        known += weight
+    end = free
+    for child in range(first, last):
+        share[child] = share[child] / known if known > 0 else 1 / (last - first)
+        size = runs[child, STOP] + shared * (share[child] > 0)
+        runs[child, START] = runs[child, STOP] = end
+        end += size
+    if end > len(work.row):
+        return NO_ROOM
+    for slot in range(start, stop):
+        side = work.side[slot]
+        for child in range(first, last) if side == SHARED else range(first + side, first + side + 1):
+            part = share[child] if side == SHARED else 1.0
+            if part > 0:
+                work.row[runs[child, STOP]], work.part[runs[child, STOP]] = (
+                    work.row[slot],
+                    work.part[slot] * part,
+                )
+                runs[child, STOP] += 1
+    if shared:
+        return end
+    copy(work, free, end, start)
+    for child in range(first, last):
+        runs[child, START] += start - free
+        runs[child, STOP] += start - free
+    return free
+
+
+@inline
+def copy(work: Work, start: int, stop: int, to: int) -> int:
+    for slot in range(start, stop):
+        work.row[to], work.part[to] = work.row[slot], work.part[slot]
+        to += 1
+    return to

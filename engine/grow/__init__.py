@@ -1,0 +1,1 @@
+"""The one grower, for CART, ID3 and C4.5."""

@@ -1,0 +1,29 @@
+"""The options that shape a grown tree."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Count = Annotated[int, Field(ge=1, le=2**31 - 1)]
+
+
+class GrowthOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+
+    algorithm: Literal["cart", "id3", "c4.5"] = "cart"
+    criterion: Literal["gini", "entropy", "squared_error"] | None = None
+    """By default `gini` or `squared_error`. `id3` and `c4.5` always use `entropy`."""
+    max_depth: Annotated[int, Field(ge=0, le=2**31 - 1)] | None = None
+    """The root has depth 0."""
+    min_samples_split: Count = 2
+    """The rows (in `c4.5`, the weight) that a node needs to be split."""
+    min_samples_leaf: Count | None = None
+    """The rows that a leaf needs: by default 1. In `c4.5`, the weight that two branches need: by default 2."""
+    min_gain: Annotated[float, Field(ge=0, le=1e200)] = 0.0
+    """The least fall in a node's own impurity for which it is split."""
+    min_leaf_fraction: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """Every leaf that is not empty holds at least this share of the rows that grew its tree."""
+    lookahead: bool = False
+    """For `cart`: choose the top splits two levels at a time, to find columns that matter only together."""
+    seed: Annotated[int, Field(ge=0, le=2**63 - 1)] = 0
+    """It fixes the folds and every other random choice."""

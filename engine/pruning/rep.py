@@ -1,0 +1,25 @@
+"""Reduced-error pruning."""
+
+from typing import Literal
+
+import numpy as np
+
+from engine.fit import Candidates, Fit
+from engine.objective import losses
+from engine.pruning.method import Method
+from engine.shape import cheapest
+from engine.tally import tally
+
+
+class Rep(Method):
+    """The smallest pruning with the fewest errors on the validation rows."""
+
+    method: Literal["rep"] = "rep"
+
+    def candidates(self, fit: Fit, whole: Fit) -> Candidates:
+        grown, validation = fit.validated()
+        splits = grown.fitted.splits
+        errors = losses(
+            tally(splits, validation, grown.fitted.classes), grown.values(), grown.objective.counting_errors
+        )
+        return grown.keeping(cheapest(splits, errors, np.ones(len(errors)))[1])

@@ -1,0 +1,60 @@
+"""The way of a row through a tree. Prediction, cross-validation and grafting all go by it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.kernel import inline, routine
+from engine.tree import SHARED, Splits
+
+
+class Way(NamedTuple):
+    """The nodes that a row reaches, parents first."""
+
+    node: Ints
+    parent: Ints
+    part: Floats  # how much of the row arrives
+
+
+def new_way(splits: Splits) -> Way:
+    nodes = len(splits.first)
+    return Way(np.empty(nodes, np.int32), np.empty(nodes, np.int32), np.empty(nodes))
+
+
+@inline
+def branch(splits: Splits, node: int, value: float) -> int:
+    """The position of the child that takes a value, or SHARED."""
+    if math.isnan(value):
+        return int(splits.missing[node])
+    start, size = splits.level_start[node], splits.level_stop[node] - splits.level_start[node]
+    if size == 0:
+        return int(value > splits.threshold[node])
+    while size > 1:
+        half = size >> 1
+        start += half * (splits.level_code[start + half] <= value)
+        size -= half
+    return int(splits.level_child[start] if splits.level_code[start] == value else splits.unseen[node])
+
+
+@routine
+def descend(splits: Splits, x: Floats, row: int, way: Way) -> int:
+    """Fills `way`, and returns its length."""
+    way.node[0], way.parent[0], way.part[0] = 0, 0, 1.0
+    at, length = 0, 1
+    while at < length:
+        node, part = way.node[at], way.part[at]
+        at += 1
+        if splits.children[node] == 0:
+            continue
+        first = splits.first[node]
+        position = branch(splits, node, x[splits.feature[node], row])
+        if position != SHARED:
+            way.node[length], way.parent[length], way.part[length] = first + position, node, part
+            length += 1
+            continue
+        for child in range(first, first + splits.children[node]):
+            way.node[length], way.parent[length], way.part[length] = child, node, part * splits.share[child]
+            length += splits.share[child] > 0
+    return length
