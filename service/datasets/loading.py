@@ -1,13 +1,15 @@
 """Loads a stored dataset: its schema, and its cells by that schema or by another dataset's."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 import polars as pl
 from sqlalchemy.orm import Session
 
 from service.datasets.packing import Packed
-from service.datasets.storage import Place, read_spans
+from service.datasets.storage import Place, Span, read_spans
 from service.datasets.tables import DatasetRow
 from service.errors import NotFound
 from service.reading.cells import Floats, Matrix, read_column
@@ -41,10 +43,13 @@ def load_columns(dataset: DatasetRow, names: Sequence[str]) -> list[Column]:
 
 def load_values(dataset: DatasetRow, names: Sequence[str], rows: slice = slice(None)) -> Floats:
     """(names, rows) in the engine's form, by the dataset's own schema."""
-    places = dict(enumerate(_places(dataset, names)))
-    x = np.empty((len(names), len(range(dataset.rows)[rows])))
-    for position, data in read_spans(dataset.blob_ids, {at: place.values for at, place in places.items()}):
-        Packed(np.frombuffer(data, places[position].dtype)[rows], places[position].scale).unpack(x[position])
+    places, chosen = _places(dataset, names), range(dataset.rows)[rows]
+    x = np.empty((len(names), len(chosen)))
+    spans = {position: place.of_rows(chosen) for position, place in enumerate(places)}
+    for position, start, piece in read_spans(dataset.blob_ids, spans):
+        packed = Packed(np.frombuffer(piece, places[position].dtype), places[position].scale)
+        first = start // packed.array.itemsize
+        packed.unpack(x[position, first : first + len(packed.array)])
     return x
 
 
@@ -92,7 +97,6 @@ def _places(dataset: DatasetRow, names: Sequence[str]) -> list[Place]:
 
 def _levels(dataset: DatasetRow, names: Sequence[str]) -> Iterator[tuple[str, pl.Series]]:
     places = zip(names, _places(dataset, names), strict=True)
-    for name, data in read_spans(
-        dataset.blob_ids, {name: place.levels for name, place in places if place.levels}
-    ):
-        yield name, pl.read_ipc_stream(bytes(data)).to_series()
+    spans = {name: Span(*place.levels) for name, place in places if place.levels}
+    for name, pieces in groupby(read_spans(dataset.blob_ids, spans), key=itemgetter(0)):
+        yield name, pl.read_ipc_stream(b"".join(piece for _, _, piece in pieces)).to_series()

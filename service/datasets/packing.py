@@ -17,9 +17,11 @@ class Packed(NamedTuple):
     scale: float = 1
 
     def unpack(self, out: Floats) -> None:
-        np.divide(self.array, self.scale, out=out)
-        if self.array.dtype.kind == "i":
-            np.copyto(out, np.nan, where=self.array == np.iinfo(self.array.dtype).min)
+        np.copyto(out, self.array)
+        if self.scale != 1:
+            out /= self.scale
+        if self.array.dtype.kind == "i" and self.array.min() == (lowest := np.iinfo(self.array.dtype).min):
+            out[self.array == lowest] = np.nan
 
 
 def pack(values: Floats) -> Packed:

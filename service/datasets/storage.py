@@ -3,7 +3,10 @@ reading one column of a long table reads no other.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from service import blobs
 
@@ -23,6 +26,11 @@ class Place(NamedTuple):
     scale: float
     values: Span
     levels: Span | None
+
+    def of_rows(self, rows: range) -> Span:
+        blob, start, _ = self.values
+        size = np.dtype(self.dtype).itemsize
+        return Span(blob, start + rows.start * size, start + rows.stop * size)
 
 
 class Writer:
@@ -53,10 +61,16 @@ class Writer:
         self._parts, self._size = [], 0
 
 
-def read_spans(blob_ids: list[str], spans: Mapping[Key, Span]) -> Iterator[tuple[Key, memoryview]]:
-    """Reads each blob once, and holds one at a time."""
-    current, data = -1, memoryview(b"")
-    for key, (blob, start, stop) in sorted(spans.items(), key=lambda item: item[1]):
-        if blob != current:
-            current, data = blob, memoryview(blobs.read(blob_ids[blob]))
-        yield key, data[start:stop]
+def read_spans(blob_ids: list[str], spans: Mapping[Key, Span]) -> Iterator[tuple[Key, int, memoryview]]:
+    """Each span's bytes in pieces, with where in the span each starts. Holds one chunk at a time.
+
+    A span that shares its blob is one piece. Any other starts its blob, so no piece ends inside a value.
+    """
+    ordered = sorted(spans.items(), key=lambda item: item[1])
+    for blob, group in groupby(ordered, key=lambda item: item[1].blob):
+        members = list(group)
+        at = members[0][1].start
+        for chunk in map(memoryview, blobs.chunks(blob_ids[blob], at, members[-1][1].stop)):
+            for key, (_, start, stop) in members:
+                yield key, max(at - start, 0), chunk[max(start - at, 0) : stop - at]
+            at += len(chunk)

@@ -14,8 +14,7 @@ from service.reading.table import Table
 
 
 def decimal_mark(table: Table, name: str, text: pl.Series, trained: Column | None = None) -> DecimalMark:
-    # JSON and Excel write their own numbers with a point, whatever the texts in other columns have.
-    if table.options.decimal and (table.separator or text.str.contains(",", literal=True).any()):
+    if table.options.decimal:
         return table.options.decimal
     if not text.str.contains(r"[.,]").any():
         return trained.decimal if trained else "."
@@ -35,7 +34,7 @@ def _likely_mark(table: Table, seen: DecimalMark, trained: Column | None) -> Dec
     """The decimal mark of a column whose only marks stand before three digits."""
     by_machine = table.separator in (",", None)
     if seen == "." and by_machine:
-        return None if table.decimal == "," and not trained else "."
+        return None if table.decimal == "," and (not trained or trained.decimal == ",") else "."
     if trained and (trained.whole or (trained.grouped and trained.decimal != seen)):
         return OTHER_MARK[seen]
     if table.decimal:

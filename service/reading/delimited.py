@@ -158,6 +158,10 @@ def _widths(source: Source) -> NDArray[np.int64]:
 def _rows_to_drop(table: Table, source: Source, wanted: Wanted) -> pl.Series:
     """Blank rows, unless they can be rows to score with every value missing: those keep their place."""
     blank = blank_rows(table)
+    if source.mark and blank.any():  # a row of marks is not blank, though it was parsed to nulls
+        texts = source.scan([pl.String()] * len(table.columns)).with_row_index()
+        rows = texts.filter(pl.col("index").is_in(blank.arg_true().implode())).collect(engine="streaming")
+        blank.scatter(rows["index"], blank_rows(Table(rows.drop("index").to_dict(), rows.height)))
     if wanted.names is None or len(wanted.names) < len(table.columns) or not blank.any():
         return blank
     if len(table.columns) == 1:
@@ -174,7 +178,7 @@ def _refuse_short_rows(table: Table, source: Source, layout: Layout) -> None:
         return
     widths = _widths(source)[table.lines.to_numpy() - 1]
     if (short := widths < width).any():
-        raise _ragged(table.lines[int(short.argmax())], widths[short.argmax()], width)
+        raise _ragged(table.lines[int(short.argmax())], int(widths[short.argmax()]), width)
 
 
 def _separators_add_up(table: Table, source: Source) -> bool:

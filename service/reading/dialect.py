@@ -2,6 +2,7 @@
 
 import csv
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -17,6 +18,7 @@ SNIFFED_LINES, SNIFFED_WIDTH, SNIFFED_CHARACTERS = 100, 2000, 20_000
 END = "\x03end\x03"
 
 csv.field_size_limit(2**31 - 1)
+_sniffing = threading.Lock()  # the sniffer changes a global limit as it works
 
 
 class Dialect(NamedTuple):
@@ -31,8 +33,10 @@ def sniff(start: str, separator: str | None) -> Dialect:
     if stated := re.match(r'"?sep=([,;\t|])"?\s*\n', start):  # Excel's hint, later skipped as a title
         separator = separator or stated[1]
     sample = _sample(start)
-    found = clevercsv.Detector().detect(sample, delimiters=[separator] if separator else SEPARATORS)
-    separator = separator or (found and found.delimiter) or ","
+    candidates = [separator] if separator else _candidates(sample)
+    with _sniffing:
+        found = clevercsv.Detector().detect(sample, delimiters=candidates)
+    separator = separator or (found and found.delimiter) or candidates[0]
     if found and found.quotechar == "'" and '"' not in sample:
         return Dialect(separator, "'", found.escapechar or None, standard=False)
     edge = re.escape(separator)
@@ -44,10 +48,16 @@ def sniff(start: str, separator: str | None) -> Dialect:
     return Dialect(separator, None if unquoted else '"', escape, standard=False)
 
 
+def _candidates(sample: str) -> list[str]:
+    """The sniffer counts the header as one row among many, but a separator that it lacks is no rival."""
+    lines = re.sub(r'"[^"]*"', "x", sample).strip().split("\n")
+    return [each for each in SEPARATORS if all(each in line for line in lines)] or SEPARATORS
+
+
 def _sample(start: str) -> str:
     """The sniffer's time grows faster than its input."""
     lines = re.split(r"[\r\n]+", start, maxsplit=SNIFFED_LINES)[:SNIFFED_LINES]
-    sample = "\n".join(line[:SNIFFED_WIDTH] for line in lines)
+    sample = "\n".join(line[:SNIFFED_WIDTH].replace("\0", "") for line in lines)
     return sample if len(sample) <= SNIFFED_CHARACTERS else sample[:SNIFFED_CHARACTERS].rpartition("\n")[0]
 
 

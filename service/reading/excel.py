@@ -12,10 +12,16 @@ import polars as pl
 from service.reading.errors import EmptyTable, MalformedTable, UnsupportedFormat, listed, quote
 from service.reading.layout import blank_rows, find_layout, select, trim
 from service.reading.options import HEAD_ROWS, FileOptions
-from service.reading.table import Table, Wanted, check_shape, check_unpacked
+from service.reading.table import Table, Wanted, check_shape, check_unpacked, is_text, plain
 from service.settings import MIB
 
 CELL = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]{1,3})([0-9]{1,10})"[^>]*(?<!/)>')
+
+
+DAMAGE = (
+    *(fastexcel.FastExcelError, pl.exceptions.PanicException, zipfile.BadZipFile, zlib.error),
+    *(EOFError, OSError, RuntimeError, ValueError),  # how zipfile reports other damage, and passwords
+)
 
 
 def read_excel(path: Path, options: FileOptions, wanted: Wanted) -> Table:
@@ -23,26 +29,20 @@ def read_excel(path: Path, options: FileOptions, wanted: Wanted) -> Table:
         if zipfile.is_zipfile(path):
             _check_size(path)
         book = fastexcel.read_excel(path.read_bytes())
-        name, grid = _choose_sheet(book, options.sheet)
-    except (
-        fastexcel.FastExcelError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        OSError,
-        ValueError,
-        pl.exceptions.PanicException,
-    ):
+        sheet = _choose_sheet(book, options.sheet)
+        head = pl.DataFrame(sheet).fill_null("").rows() if sheet.height else []
+        layout = find_layout(head, options.header_row)
+        cells = _cells(book, sheet.name, layout.start)
+    except DAMAGE:
         raise MalformedTable(
             "The file is no readable Excel workbook: it is damaged, has a password, or is another kind of "
             "document. Save it again as .xlsx or CSV."
         ) from None
-    layout = find_layout(grid.head(HEAD_ROWS + 1).fill_null("").rows(), options.header_row)
-    table = Table(grid[layout.start :].to_dict(), grid.height - layout.start, options)
-    table.lines = pl.int_range(layout.start + 1, grid.height + 1, eager=True)
-    if not options.sheet and (others := [other for other in book.sheet_names if other != name]):
-        table.warn("other_sheets", f"Read the sheet {quote(name)}. For {listed(others)}, pass sheet=.")
+    table = Table(cells.to_dict(), cells.height, options)
+    table.head = cells.head(HEAD_ROWS).select(pl.col(pl.String).fill_null("")).rows()
+    table.lines = pl.int_range(layout.start + 1, layout.start + table.rows + 1, eager=True)
+    if not options.sheet and (others := [name for name in book.sheet_names if name != sheet.name]):
+        table.warn("other_sheets", f"Read the sheet {quote(sheet.name)}. For {listed(others)}, pass sheet=.")
     trim(table, layout, blank_rows(table))
     return select(table, layout, wanted)
 
@@ -73,21 +73,33 @@ def _extent(sheet: IO[bytes]) -> tuple[int, int]:
     return rows, columns
 
 
-def _choose_sheet(book: fastexcel.ExcelReader, sheet: str | None) -> tuple[str, pl.DataFrame]:
-    """By default the visible sheet with the most cells, since notes and summaries often come first."""
-    if sheet is not None and sheet not in book.sheet_names:
-        raise EmptyTable(f"The workbook has no sheet {quote(sheet)}. It has {listed(book.sheet_names)}.")
-    names = [sheet] if sheet else book.sheet_names
-    sheets = (book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in names)
-    chosen = max(sheets, key=lambda each: (each.visible == "visible", each.height * each.width))
-    if not chosen.height:
-        raise EmptyTable(f"The sheet {quote(chosen.name)} is empty.")
-    numbers = book.load_sheet(chosen.name, header_row=None, skip_rows=0, dtypes="float")
-    pairs = zip(pl.DataFrame(chosen), pl.DataFrame(numbers), strict=True)
-    return chosen.name, pl.DataFrame([_exact(text, number) for text, number in pairs])
+def _choose_sheet(book: fastexcel.ExcelReader, name: str | None) -> fastexcel.ExcelSheet:
+    """Its first rows, as text. By default the largest visible sheet: notes and summaries often come first."""
+    if name is not None and name not in book.sheet_names:
+        raise EmptyTable(f"The workbook has no sheet {quote(name)}. It has {listed(book.sheet_names)}.")
+    sheets = (
+        book.load_sheet(each, header_row=None, skip_rows=0, n_rows=HEAD_ROWS + 1, dtypes="string")
+        for each in ([name] if name else book.sheet_names)
+    )
+    return max(sheets, key=lambda sheet: (sheet.visible == "visible", sheet.total_height * sheet.width))
+
+
+def _cells(book: fastexcel.ExcelReader, name: str, start: int) -> pl.DataFrame:
+    """A column is typed if all of its cells are of one kind, and else text."""
+    sheet = book.load_sheet(name, header_row=None, skip_rows=start, schema_sample_rows=None)
+    frame = pl.DataFrame(sheet)
+    frame = frame.select(plain(pl.col(column), dtype) for column, dtype in frame.schema.items())
+    if rounded := [cells.name for cells in frame if _may_be_rounded(cells)]:
+        numbers = pl.DataFrame(book.load_sheet(name, header_row=None, skip_rows=start, dtypes="float"))
+        frame = frame.with_columns(_exact(frame[column], numbers[column]) for column in rounded)
+    return frame
+
+
+def _may_be_rounded(cells: pl.Series) -> bool:
+    """Among texts, the library gives a number to nine decimals."""
+    return is_text(cells) and cells.str.contains(r"^-?\d+\.\d+$|^-?0$").any()
 
 
 def _exact(text: pl.Series, numbers: pl.Series) -> pl.Series:
-    """The library rounds a number to nine decimals when it gives it as text."""
     rounded = (text.cast(pl.Float64, strict=False) != numbers).fill_null(False)
-    return numbers.cast(pl.String).zip_with(rounded, text) if rounded.any() else text
+    return numbers.cast(pl.String).zip_with(rounded, text)

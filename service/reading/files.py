@@ -31,7 +31,7 @@ BINARY_READERS: dict[bytes, Reader] = {
     b"PK\x03\x04": read_excel,
     b"\xd0\xcf\x11\xe0": read_excel,
 }
-JSON = re.compile(r'\s*(\[\s*(\]\s*$|[\[{])|\{\s*["}])')
+JSON = re.compile(r'\s*+((//|/\*|#|```).*\s++){0,20}(\[\s*(\]\s*$|[\[{])|\{\s*["}])')
 MARKUP = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<table|\{\\rtf)")
 
 

@@ -143,7 +143,11 @@ class _Typing:
         """None for whole numbers too long for a float64 to tell apart, which can only be codes."""
         typed = self._finish(values := finite(self.table, self.column, numbers))
         exact = numbers if text is None else text
-        if typed.column.whole and np.nanmax(np.abs(values)) > 2**53 and self.name not in self.options.numeric:
+        if (
+            typed.column.whole
+            and np.nanmax(np.abs(values)) >= 2**53
+            and self.name not in self.options.numeric
+        ):
             digits = exact.cast(pl.String).cast(pl.Int128, strict=False).drop_nulls()
             if digits.n_unique() > typed.column.distinct:
                 return None

@@ -21,6 +21,8 @@ Row = Sequence[str]
 
 BODY_ROWS = 20  # that show what a column holds
 MOST_NOTES = 20
+UNIT = re.compile(r"(1/)?\D{1,20}([23]\D{0,10})?")
+PROSE = r"^[#*(`]|: |\S+ \S+ \S"
 TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|totale|totaal)\W*")
 
 
@@ -61,6 +63,16 @@ class Body:
             bool(numbers or not any(self.numeric)) and not any(recurring) and not any(map(_is_value, numbers))
         )
 
+    def has_units(self, row: Row) -> bool:
+        """As in a second row of the header: `kg`, `m2` or `-` over the numbers, and no level of the data."""
+        cells = [cell.strip() for cell, numeric in zip(row, self.numeric, strict=False) if numeric and cell]
+        units = [
+            cell for cell in cells if UNIT.fullmatch(cell) and (cell == "-" or cell.lower() not in USUAL)
+        ]
+        others = self._split(row)[1]
+        sure = len(set(units)) > 1 or (len(units) > 1 and not others) or "".join(units).startswith(("(", "["))
+        return sure and len(units) == len(cells) and not any(others)
+
     def holds(self, row: Row) -> bool:
         """Names that are numbers, such as years, positions or wavelengths, rise from left to right."""
         numbers, recurring = self._split(row)
@@ -77,7 +89,7 @@ def find_layout(head: Sequence[Row], header_row: int | None) -> Layout:
         raise EmptyTable(f"The file has no cells{f' in row {header_row}' if header_row else ''}.")
     at = _header_index(head, used) if header_row is None else max(header_row - 1, 0)
     below = [head[index] for index in used if index > at][:BODY_ROWS]
-    titles = [" ".join(head[index]).strip() for index in used if index < at]
+    titles = [_as_text(head[index]) for index in used if index < at]
     if header_row == 0 or (header_row is None and Body(below).holds(head[at])):
         if titles:
             raise MalformedTable(
@@ -86,7 +98,15 @@ def find_layout(head: Sequence[Row], header_row: int | None) -> Layout:
             )
         width = len(head[used[0]])
         return Layout([f"column_{number}" for number in range(1, width + 1)], used[0], [], named=False)
-    return Layout(list(head[at]), at + 1, titles if header_row is None else [])
+    if header_row is not None:
+        titles = []
+    if below and below[0] is head[at + 1] and Body(below[1:]).has_units(below[0]):
+        return Layout(list(head[at]), at + 2, [*titles, _as_text(below[0])])
+    return Layout(list(head[at]), at + 1, titles)
+
+
+def _as_text(row: Row) -> str:
+    return " ".join(" ".join(row).split())
 
 
 def _header_index(head: Sequence[Row], used: list[int]) -> int:
@@ -140,7 +160,7 @@ def trim(table: Table, layout: Layout, blank: pl.Series) -> None:
     if left_out:
         table.warn(
             "rows_skipped",
-            f"Left out as titles, notes, totals or repeated headers: {listed(left_out)}. "
+            f"Left out as titles, units, notes, totals or repeated headers: {listed(left_out)}. "
             "If the wrong row was taken for the header, pass header_row=.",
         )
 
@@ -155,7 +175,7 @@ def _drop_repeated_headers(table: Table, layout: Layout) -> list[str]:
         if not repeats.any():
             return []
     table.keep(~repeats)
-    return [" ".join(layout.header)]
+    return [_as_text(layout.header)]
 
 
 def _drop_notes(table: Table) -> list[str]:
@@ -180,10 +200,7 @@ def _note(table: Table, row: int) -> str | None:
         return None
     above = present[0][: min(row, BODY_ROWS)].cast(pl.String).str.strip_chars()
     set_apart = table.lines is not None and table.lines[row] > table.lines[row - 1] + 1
-    prose = (
-        re.search(r"^[#*(]|: |\S+ \S+ \S", text)
-        and not above.head(3).str.contains(r"^[#*(]|: |\S+ \S+ \S").any()
-    )
+    prose = re.search(PROSE, text) and not above.head(3).str.contains(PROSE).any()
     fits = total or prose or (set_apart and not _is_value(text.strip()))
     return text.strip() if fits and (present[0] == text).sum() == 1 else None
 

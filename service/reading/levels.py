@@ -20,7 +20,9 @@ PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(\.[0-9]{1,17})?(e[+-]?[0-9
 
 def dictionary(text: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
     """The sorted distinct texts, and each cell's index among them. A null's is one past the last."""
-    if text.dtype != pl.Categorical:
+    if text.dtype.is_float():
+        text = text.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    elif text.dtype != pl.Categorical:
         text = text.cast(pl.String)
     distinct = text.unique().drop_nulls().cast(pl.String).sort()
     codes = text.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32)

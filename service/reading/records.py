@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from service.reading.column import DecimalMark
 from service.reading.errors import MalformedTable, RepeatedColumn, quote
 from service.reading.options import FileOptions
 from service.reading.table import Table, Wanted, check_shape
@@ -21,7 +23,8 @@ TEXTS = frozenset((str, type(None)))
 
 def read_records(path: Path, options: FileOptions, wanted: Wanted) -> Table:
     try:
-        columns, rows, nested = _gather(_records(path.read_text(encoding="utf-8-sig")))
+        records = _records(path.read_text(encoding="utf-8-sig"), _decoder(options.decimal))
+        columns, rows, nested = _gather(records)
     except json.JSONDecodeError as error:
         raise MalformedTable(f"The file is not valid JSON: {error}.") from None
     except RecursionError:
@@ -46,31 +49,33 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-# Numbers stay text, to be typed as those of any file are.
-DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=str, parse_int=str, parse_constant=str)
+def _decoder(decimal: DecimalMark | None) -> json.JSONDecoder:
+    """Numbers stay text, to be typed as those of any file are, with the decimal mark of the texts."""
+    number = methodcaller("replace", ".", ",") if decimal == "," else str
+    return json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_int=str, parse_constant=str)
 
 
 def _after_space(text: str, position: int) -> int:
     return found.start() if (found := NOT_SPACE.search(text, position)) else len(text)
 
 
-def _records(text: str) -> Iterator[Any]:
+def _records(text: str, decoder: json.JSONDecoder) -> Iterator[Any]:
     """One at a time: all together they would take ten times the file's size."""
     position = _after_space(text, 0)
     if text[position] == "[":
-        yield from _elements(text, _after_space(text, position + 1))
+        yield from _elements(text, _after_space(text, position + 1), decoder)
         return
     alone = True
     while position < len(text):
-        value, position = DECODER.raw_decode(text, position)
+        value, position = decoder.raw_decode(text, position)
         position = _after_space(text, position)
         yield from _unwrap(value) if alone and position == len(text) else [value]
         alone = False
 
 
-def _elements(text: str, position: int) -> Iterator[Any]:
+def _elements(text: str, position: int, decoder: json.JSONDecoder) -> Iterator[Any]:
     while not text.startswith("]", position):
-        value, position = DECODER.raw_decode(text, position)
+        value, position = decoder.raw_decode(text, position)
         yield value
         position = _after_space(text, position)
         if text.startswith(",", position):

@@ -86,13 +86,24 @@ def is_text(cells: pl.Series) -> bool:
     return cells.dtype.base_type() in (pl.String, pl.Categorical)
 
 
+def plain(cells: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    """A typed file's column as text, numbers or dates, as the same table's CSV file would give it."""
+    if isinstance(dtype, pl.Duration):
+        return cells.dt.total_seconds(fractional=True)
+    if dtype in (pl.Float32, pl.Float16) or dtype.is_decimal():
+        return cells.cast(pl.String).cast(pl.Float64)  # 0.1, not 0.10000000149
+    if dtype.is_numeric() or dtype.base_type() in (pl.Date, pl.Datetime):
+        return cells
+    return cells.cast(pl.String)
+
+
 @dataclass
 class Table:
     columns: dict[str, pl.Series]  # each holds text, numbers or dates
     rows: int
     options: FileOptions = field(default_factory=FileOptions)
     separator: str | None = None  # of delimited text
-    head: Sequence[Sequence[str]] = ()  # the first rows of delimited text, with every column
+    head: Sequence[Sequence[str]] = ()  # the first rows' texts, from every column
     lines: pl.Series | None = None  # each row's place in a text file or a sheet, counted from 1
     warnings: list[Notice] = field(default_factory=list)
 
