@@ -29,7 +29,8 @@ def caption(served: Served, node: int, width: int) -> Caption:
         answer = rounded(served, tree.value.item(node, 0))
         value = f"mean {answer if inner else legible(served.target.name)}"
     title = legible(served.features[tree.splits.feature.item(node)].name) if inner else answer
-    return Caption(title, value, f"{counted(rows)} · {percent(rows / tree.rows.item(0))}")
+    size = counted(rows) if rows < 100 else f"{rows:,.0f} rows"
+    return Caption(title, value, f"{size} · {percent(rows / tree.rows.item(0))}")
 
 
 def _likeliest(served: Served, node: int, width: int) -> str:
@@ -45,7 +46,7 @@ def _likeliest(served: Served, node: int, width: int) -> str:
 
 def folded_leaves(tree: Tree, tip: int) -> str:
     """Nothing for a leaf."""
-    return f"+ {leaves_under(tree, tip)} leaves" if tree.splits.children.item(tip) else ""
+    return f"+ {leaves_under(tree, tip):,} leaves" if tree.splits.children.item(tip) else ""
 
 
 def full_test(served: Served, test: Condition | None) -> str:

@@ -1,6 +1,7 @@
 """Which nodes of a large tree are shown. A tip is one shown without children: a leaf, or a folded branch."""
 
 import heapq
+import math
 
 import numpy as np
 
@@ -17,9 +18,10 @@ def unfolded_nodes(tree: engine.Tree, options: ExportOptions) -> set[int]:
         nodes: list[int] = np.flatnonzero(np.isin(tree.ids, ids or [])).tolist()
         return nodes
 
-    if options.max_tips is None or options.max_tips >= tree.leaves:
+    if options.max_depth is None and (options.max_tips or math.inf) >= tree.leaves:
         return set(np.flatnonzero(branching).tolist()).difference(with_ids(options.fold))
-    unfolded, parents = _strongest(tree, options.max_tips), engine.parents(tree.splits)
+    unfolded = _strongest(tree, options.max_tips or math.inf, options.max_depth or math.inf)
+    parents = engine.parents(tree.splits)
     for node in with_ids(options.unfold):
         while node not in unfolded:
             unfolded.add(node)
@@ -27,18 +29,20 @@ def unfolded_nodes(tree: engine.Tree, options: ExportOptions) -> set[int]:
     return {node for node in unfolded if branching[node]}.difference(with_ids(options.fold))
 
 
-def _strongest(tree: engine.Tree, max_tips: int) -> set[int]:
+def _strongest(tree: engine.Tree, max_tips: float, max_depth: float) -> set[int]:
     """The root, then the splits that the path cuts last, for as long as their tips fit."""
     unfolded: set[int] = set()
-    tips, candidates = 1, [(0.0, 0.0, 0)]
+    tips, candidates = 1, [(0.0, 0.0, 0, 0)]
     while candidates:
-        node = heapq.heappop(candidates)[-1]
+        *_, node, depth = heapq.heappop(candidates)
         below = children(tree, node)
-        if below and (node == 0 or tips + len(below) - 1 <= max_tips):
+        if below and depth < max_depth and (node == 0 or tips + len(below) - 1 <= max_tips):
             unfolded.add(node)
             tips += len(below) - 1
             for child in below:
-                heapq.heappush(candidates, (-tree.alpha.item(child), -tree.rows.item(child), child))
+                heapq.heappush(
+                    candidates, (-tree.alpha.item(child), -tree.rows.item(child), child, depth + 1)
+                )
     return unfolded
 
 

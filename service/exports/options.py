@@ -24,7 +24,10 @@ class ExportOptions:
             description="For `text`, `svg` and `dot`: fold the weakest branches until so many tips remain.",
         ),
     ] = None
+    max_depth: Annotated[int | None, Query(ge=1, description="For the same: fold whatever lies deeper.")] = (
+        None
+    )
     unfold: Annotated[
-        NodeIds, Query(description="Nodes to show with their children, despite `max_tips`.")
+        NodeIds, Query(description="Nodes to show with their children, despite those limits.")
     ] = None
     fold: Annotated[NodeIds, Query(description="Nodes to show without their children.")] = None

@@ -23,7 +23,7 @@ def conjunction(terms: Sequence[str]) -> str:
 
 class SqlColumn:
     def __init__(self, column: Column) -> None:
-        self.column, self.name = column, identifier(column.name)
+        self.column, self.value = column, _without_marks(column)
         levels = column.levels
         self.any_case = len(set(map(fold, levels))) == len(levels) and any(
             v.lower() != v.upper() for v in levels
@@ -32,15 +32,15 @@ class SqlColumn:
 
     def predicate(self, condition: Condition) -> str:
         if condition.empty:
-            return f"{self.name} IS NULL" if condition.missing else "1 = 0"
+            return f"{self.value} IS NULL" if condition.missing else "1 = 0"
         if condition.total:
-            test = f"{self.name} IS NOT NULL"
+            test = f"{self.value} IS NOT NULL"
         else:
             test = self._within(condition) if isinstance(condition, Interval) else self._among(condition)
-        return f"({test} OR {self.name} IS NULL)" if condition.missing else test
+        return f"({test} OR {self.value} IS NULL)" if condition.missing else test
 
     def _within(self, interval: Interval) -> str:
-        name, show, low, high = self.name, self.column.show, interval.low, interval.high
+        name, show, low, high = self.value, self.column.show, interval.low, interval.high
         dated, terms = self.column.type == "datetime", []
         if low > -math.inf:
             terms.append(f"NOT {_until(name, low)}" if dated else f"{name} > {literal(show(low))}")
@@ -49,7 +49,7 @@ class SqlColumn:
         return conjunction(terms)
 
     def _among(self, levels: Levels) -> str:
-        subject = f"lower(trim(CAST({self.name} AS TEXT)))" if self.any_case else self.name
+        subject = f"lower(trim(CAST({self.value} AS TEXT)))" if self.any_case else self.value
         members = ", ".join(map(self._member, sorted(levels.codes)))
         return f"{subject} {'NOT IN' if levels.inverted else 'IN'} ({members})"
 
@@ -62,13 +62,22 @@ class SqlColumn:
         return f"lower({literal(level)})" if self.any_case and level != level.lower() else literal(level)
 
 
+def _without_marks(column: Column) -> str:
+    """The column, with NULL for what the upload's `na=` declared missing, such as -999."""
+    value = identifier(column.name)
+    marks: Sequence[object] = column.marks.numbers if column.type == "numeric" else ()
+    if column.type == "categorical" and column.na:
+        value, marks = f"CAST({value} AS TEXT)", column.na
+    for mark in marks:
+        value = f"NULLIF({value}, {literal(mark)})"
+    return value
+
+
 def _until(name: str, microseconds: float) -> str:
     """PostgreSQL needs only the first test. SQLite compares ISO text, whose spellings sort apart."""
     day, time = str(np.datetime64(int(microseconds), "us")).split("T")
-    shorter = [time[:digits] for digits in (8, 12) if not time[digits:].strip(".0")]
-    tests = [
-        f"{name} <= '{day} {time}Z'",
-        f"{name} BETWEEN '{day}T00:00' AND '{day}T{time}Z'",
-        *(f"{name} = '{day}T{spelling}Z'" for spelling in shorter),
-    ]
+    tests = [f"{name} <= '{day} {time}Z'", f"{name} BETWEEN '{day}T00:00' AND '{day}T{time}Z'"]
+    if shorter := [time[:digits] for digits in (5, 8, 12) if not time[digits:].strip(":.0")]:
+        spellings = (f"'{day}{gap}{spelling}Z'" for gap in " T" for spelling in shorter)
+        tests.append(f"{name} IN ({', '.join(spellings)})")
     return f"({' OR '.join(tests)})"

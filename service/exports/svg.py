@@ -17,11 +17,11 @@ from service.rules.conditions import Condition
 from service.rules.outcomes import outcome
 from service.rules.rulebook import Visit, children, walk
 
-BOX_WIDTH, BOX_HEIGHT, BAR_WIDTH = 128, 62, 110
-COLUMN, ROW, MARGIN, HEADER = 138, 114, 16, 60
-CHARACTERS = 24  # in a line of a box or of a branch's label
+BOX_WIDTH, BOX_HEIGHT, BAR_WIDTH = 152, 62, 132
+COLUMN, ROW, MARGIN, HEADER = 164, 114, 16, 60
+CHARACTERS = 26  # in a line of a box or of a branch's label
 INK, MUTED, LINE = "#1c2430", "#566173", "#c5ccd6"
-FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', Arial, sans-serif"
+FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"  # all of one width
 
 
 def lines(served: Served, options: ExportOptions) -> Iterator[str]:
@@ -75,13 +75,13 @@ class Drawing:
     def branch(self, node: int, test: Condition, parent_x: float) -> str:
         """The line from the parent, as thick as its share of the rows, and its label."""
         first, *second = branch_label(self.served, test, CHARACTERS)
-        top, end = BOX_HEIGHT - ROW, -19 - 10 * len(second)
+        top, end = BOX_HEIGHT - ROW, -19 - 11 * len(second)
         thickness = 1.25 + 8 * self.tree.rows.item(node) / self.tree.rows.item(0)
         curve = f"M{parent_x:.1f} {top}C{parent_x:.1f} {end} 0 {top + 4} 0 {end}"
         return (
             f'<path class="branch" d="{curve}" fill="none" stroke="{LINE}" stroke-width="{thickness:.2f}"/>'
-            + _text(first, end + 13, f'font-size="{_fitting(first, 12, COLUMN - 8)}" fill="{INK}"')
-            + "".join(_text(line, -5, 'font-size="10"') for line in second)
+            + _text(first, end + 13, f'font-size="{_fitting(first, 13, COLUMN - 8)}" fill="{INK}"')
+            + "".join(_text(line, -4.5, 'font-size="11"') for line in second)
         )
 
     def box(self, node: int, kind: str) -> str:
@@ -111,11 +111,11 @@ class Drawing:
             left += share * BAR_WIDTH
         return (
             _text(
-                title, 17, f'font-size="{_fitting(title, 13, BOX_WIDTH - 16)}" font-weight="600" fill="{INK}"'
+                title, 17, f'font-size="{_fitting(title, 14, BOX_WIDTH - 24)}" font-weight="600" fill="{INK}"'
             )
             + bar
-            + _text(value, 42, f'font-size="{_fitting(value, 11, BOX_WIDTH - 6)}" fill="{INK}"')
-            + _text(rows, 55, 'font-size="10"')
+            + _text(value, 42.5, f'font-size="{_fitting(value, 12, BOX_WIDTH - 8)}" fill="{INK}"')
+            + _text(rows, 56, 'font-size="11"')
         )
 
 
@@ -125,4 +125,4 @@ def _text(text: str, y: float, attributes: str) -> str:
 
 def _fitting(text: str, size: float, room: float) -> float:
     """The font size at which the text fits the room, with letters of the usual width."""
-    return round(min(size, room / (0.54 * max(cell_len(text), 1))), 1)
+    return round(min(size, room / (0.5 * max(cell_len(text), 1))), 1)

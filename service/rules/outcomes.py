@@ -5,6 +5,8 @@ import math
 from service.models.served import Served
 from service.rules.words import plain
 
+NAMED_CLASSES = 4
+
 
 def percent(share: float) -> str:
     """With enough digits that a rare event never reads as 0%, nor its opposite as 100%."""
@@ -30,10 +32,20 @@ def rounded(served: Served, mean: float) -> str:
 
 
 def shares(served: Served, node: int) -> str:
-    """The probability and the training rows of each class that the node holds; nothing in regression."""
-    tree = served.tree
-    classes = zip(served.classes or (), tree.value[node].tolist(), tree.counts[node].tolist(), strict=False)
-    return ", ".join(f"{plain(name)} {percent(p)} ({amount(n)})" for name, p, n in classes if p or n)
+    """The probability and the training rows of each class that the node holds, or of the likeliest."""
+    names, value, counts = (
+        served.classes or (),
+        served.tree.value[node].tolist(),
+        served.tree.counts[node].tolist(),
+    )
+    held = [k for k, (share, rows) in enumerate(zip(value, counts, strict=True)) if share or rows]
+    rest = []
+    if len(held) > NAMED_CLASSES + 1:
+        held.sort(key=value.__getitem__, reverse=True)
+        held, others = held[:NAMED_CLASSES], held[NAMED_CLASSES:]
+        share, rows = (sum(column[k] for k in others) for column in (value, counts))
+        rest = [f"{len(others)} other classes {percent(share)} ({amount(rows)})"]
+    return ", ".join([f"{plain(names[k])} {percent(value[k])} ({amount(counts[k])})" for k in held] + rest)
 
 
 def evidence(served: Served, node: int) -> str:

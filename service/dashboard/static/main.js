@@ -1,4 +1,5 @@
-// Shows the page that the address names. A page is a function from {name, query, signal} to {title, content}.
+// Shows the page that the address names. A page is a function from {name, query, signal} to {title, content}
+// and, if it must measure its content, a `start` to call once that is in place.
 
 import { h } from "./lib/dom.js";
 import { notice } from "./lib/feedback.js";
@@ -40,13 +41,14 @@ async function show() {
   const [section, name = ""] = path.split("/");
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
   main.ariaBusy = true;
-  const { title, content } = await load(section, name, query, signal).catch(failedPage);
+  const { title, content, start } = await load(section, name, query, signal).catch(failedPage);
   if (signal.aborted) return;
   document.title = `${title} · Prunery`;
   main.ariaBusy = null;
   main.replaceChildren(content);
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
+  start?.();
 }
 
 addEventListener("hashchange", show);

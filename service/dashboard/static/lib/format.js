@@ -20,5 +20,14 @@ export function figure(value) {
   return value === 0 || Math.abs(value) >= 1000 ? whole(value) : fourDigits(value);
 }
 
+// A format with the same decimals for all the values, so that they line up.
+export function alike(values) {
+  const greatest = Math.max(...values);
+  if (unusual(greatest)) return figure;
+  const decimals = Math.max(0, 3 - Math.floor(Math.log10(greatest || 1)));
+  const format = formatter({ minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return (value) => (value === null ? "–" : format(value));
+}
+
 export const lossName = (model) =>
   ({ brier: "Brier score", mse: "Mean squared error", error: model.params.costs ? "Mean cost" : "Error rate" })[model.metric];

@@ -8,8 +8,10 @@ import { field, select } from "./widgets.js";
 
 const prose = (text) => text?.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
+export const resolve = (document, { $ref }) => document.components.schemas[$ref.split("/").pop()];
+
 function alternatives(document, schema) {
-  if (schema.$ref) return alternatives(document, document.components.schemas[schema.$ref.split("/").pop()]);
+  if (schema.$ref) return alternatives(document, resolve(document, schema));
   return schema.anyOf ? schema.anyOf.flatMap((each) => alternatives(document, each)) : [schema];
 }
 

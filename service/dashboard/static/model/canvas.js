@@ -2,7 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 
-const [SMALLEST, LEGIBLE, NATURAL, LARGEST] = [0.05, 0.68, 1.15, 2.5];
+const [SMALLEST, LEGIBLE, NATURAL, LARGEST] = [0.05, 0.66, 1.15, 2.5];
 const PADDING = 14;
 const DRAG = 4; // pixels that a pointer may stray and still click
 

@@ -67,14 +67,16 @@ export function pathChart(view) {
 
   const title = `${lossName(model)} by tree size`;
   const picture = svg("svg", { role: "img", "aria-label": title, onpointerdown: press, onpointermove: follow });
+  const scaleNote = h("small", { hidden: true }, "log scale");
   const frame = h("div", { class: "plot" }, picture);
   new ResizeObserver(([{ contentRect }]) => {
     if (!contentRect.width) return;
     drawn = plot(steps, variants, greatest, contentRect.width, contentRect.height);
     fill(picture, drawn.drawing, cursor);
+    scaleNote.hidden = !drawn.y.logarithmic;
     mark();
   }).observe(frame);
   view.on("show", mark);
   const sliding = h("div", { class: "slider" }, h("small", { "aria-hidden": "true" }, "Leaves"), slider);
-  return h("section", { class: "card chart" }, h("header", {}, h("h2", {}, title), legend(view)), frame, sliding);
+  return h("section", { class: "card chart" }, h("header", {}, h("div", { class: "row title" }, h("h2", {}, title), scaleNote), legend(view)), frame, sliding);
 }

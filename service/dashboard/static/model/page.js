@@ -97,6 +97,5 @@ export async function modelPage({ name, query, signal }) {
     tabs(view, panels),
   );
   keepAddress(view);
-  view.show(query.get("subtree") ?? model.chosen.subtree);
-  return { title: model.target, content };
+  return { title: model.target, content, start: () => view.show(query.get("subtree") ?? model.chosen.subtree) };
 }

@@ -51,14 +51,24 @@ function variantMarks(variants, x, y, width) {
   });
 }
 
+// The choice is made near the least cross-validated loss, so that part gets the room.
+// The training loss may run out of the plot.
+function lossScale(steps, variants, bottom) {
+  const training = steps.map((step) => step.train_risk);
+  if (steps[0].cv_loss === null) return linearScale(Math.min(...training), Math.max(...training, ...variants.map(lossOf)), bottom, TOP);
+  const losses = [...steps.flatMap(({ cv_loss, cv_se }) => [cv_loss - cv_se, cv_loss + cv_se]), ...variants.map(lossOf)];
+  const [least, greatest] = [Math.min(...losses), Math.max(...losses, ...training)];
+  if (least > 0 && greatest > 6 * least) return Object.assign(logScale(least / 2.5, greatest * 1.1, bottom, TOP), { logarithmic: true });
+  return linearScale(Math.max(Math.min(...training, least), least - (greatest - least) / 2, 0), greatest, bottom, TOP);
+}
+
 export function plot(steps, variants, greatest, width, height) {
-  const band = (step) => (step.cv_loss === null ? [] : [step.cv_loss + step.cv_se, Math.max(0, step.cv_loss - step.cv_se)]);
-  const losses = [...steps.flatMap((step) => [step.train_risk, ...band(step)]), ...variants.map(lossOf)];
-  const x = logScale(greatest, LEFT, width - RIGHT);
-  const y = linearScale(Math.min(...losses), Math.max(...losses), height - BOTTOM, TOP);
+  const x = logScale(1, Math.max(greatest, 2), LEFT, width - RIGHT);
+  const y = lossScale(steps, variants, height - BOTTOM);
+  const clipped = svg("svg", { width, height: height - BOTTOM + 3 }, curves(steps, x, y));
   const cursor = (point) => [
     svg("line", { x1: x(point.leaves), x2: x(point.leaves), y1: TOP, y2: height - BOTTOM }),
     svg("circle", { cx: x(point.leaves), cy: y(lossOf(point)), r: 8 }),
   ];
-  return { x, cursor, drawing: [axes(x, y, width, height), curves(steps, x, y), variantMarks(variants, x, y, width)] };
+  return { x, y, cursor, drawing: [axes(x, y, width, height), clipped, variantMarks(variants, x, y, width)] };
 }

@@ -1,12 +1,13 @@
 // The axes of the path's chart. A scale maps a value to a pixel, and has `ticks`.
 
-export function logScale(greatest, left, right) {
-  const span = Math.log(Math.max(greatest, 2));
-  const scale = (value) => left + ((right - left) * Math.log(value)) / span;
-  const roomy = (right - left) / span > 60;
-  const decades = Array.from({ length: Math.floor(Math.log10(greatest)) + 1 }, (_, power) => 10 ** power);
-  const multiples = greatest <= 12 ? [1, 2, 3, 4, 5, 6, 8] : roomy ? [1, 2, 5] : [1];
-  scale.ticks = decades.flatMap((decade) => multiples.map((each) => each * decade)).filter((value) => value <= greatest);
+export function logScale(least, greatest, from, to) {
+  const span = Math.log10(greatest / least);
+  const scale = (value) => from + ((to - from) * Math.log10(Math.max(value, least / 100) / least)) / span;
+  const decade = Math.abs(to - from) / span; // in pixels
+  const multiples = decade > 500 ? [1, 2, 3, 4, 5, 6, 8] : decade > (from < to ? 110 : 55) ? [1, 2, 5] : [1];
+  const first = Math.floor(Math.log10(least));
+  const powers = Array.from({ length: Math.ceil(span) + 1 }, (_, at) => first + at).filter((power) => power % Math.ceil(16 / decade) === 0);
+  scale.ticks = powers.flatMap((power) => multiples.map((each) => each * 10 ** power)).filter((value) => least <= value && value <= greatest);
   return scale;
 }
 

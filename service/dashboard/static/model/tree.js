@@ -3,11 +3,12 @@
 import { request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { notice } from "../lib/feedback.js";
-import { figure, leaves } from "../lib/format.js";
+import { alike, leaves } from "../lib/format.js";
 import { badge } from "../lib/widgets.js";
 import { Canvas } from "./canvas.js";
 
-const [FIRST_TIPS, MOST_TIPS] = [10, 640];
+const [FIRST_TIPS, MOST_TIPS] = [12, 768];
+const [TIP_WIDTH, LEVEL_HEIGHT] = [112, 82]; // in pixels, at the least scale that can be read
 
 function legendKeys(picture) {
   return [...picture.querySelectorAll(".key")].map((key) => {
@@ -18,7 +19,7 @@ function legendKeys(picture) {
 }
 
 function summary({ point, subtree, model }) {
-  const loss = point && point.cv_loss !== null && ` · cross-validated ${figure(point.cv_loss)} ± ${figure(point.cv_se)}`;
+  const loss = point && point.cv_loss !== null && ` · loss ${[point.cv_loss, point.cv_se].map(alike([point.cv_loss])).join(" ± ")}`;
   const size = point?.leaves ?? (subtree === model.chosen.subtree && model.chosen.leaves);
   return [h("h2", {}, size ? leaves(size) : "Tree"), subtree === model.chosen.subtree && badge("Served", "succeeded"), h("small", {}, subtree, loss)];
 }
@@ -38,7 +39,7 @@ class TreeView {
     this.element = h("section", { class: "card tree" }, h("header", {}, title, this.#tools()), this.#canvas.element, this.#legend);
     this.#canvas.element.addEventListener("click", (event) => this.#toggle(event));
     this.#canvas.element.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && this.#toggle(event));
-    this.element.addEventListener("fullscreenchange", () => requestAnimationFrame(() => this.#canvas.fit()));
+    this.element.addEventListener("fullscreenchange", () => requestAnimationFrame(() => this.#unfold(this.#tips)));
     view.on("show serve", () => fill(title, summary(view)));
     view.on("show", () => {
       this.#lit = null;
@@ -87,10 +88,18 @@ class TreeView {
     this.redraw();
   }
 
+  // A small tree is shown whole. A larger one starts with as much as its window holds.
+  #limits() {
+    if (this.#tips > FIRST_TIPS || !(this.view.point?.leaves > FIRST_TIPS)) return { max_tips: this.#tips };
+    const { offsetWidth, offsetHeight } = this.#canvas.element;
+    const held = (room, each, least) => Math.max(Math.floor(room / each), least);
+    return { max_tips: held(offsetWidth, TIP_WIDTH, 4), max_depth: held(offsetHeight - LEVEL_HEIGHT, LEVEL_HEIGHT, 3) };
+  }
+
   async #fetch() {
     const { resource, signal } = this.view;
     const ids = (open) => [...this.#opened].filter((entry) => entry[1] === open).map(([id]) => id);
-    const query = { ...this.view.query, format: "svg", max_tips: this.#tips, unfold: [...ids(true), this.#lit], fold: ids(false) };
+    const query = { ...this.view.query, ...this.#limits(), format: "svg", unfold: [...ids(true), this.#lit], fold: ids(false) };
     return (await request("GET", `${resource}/export`, { query, signal })).responseXML.documentElement;
   }
 

@@ -2,7 +2,7 @@
 
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { figure, leaves, lossName, percent, whole } from "../lib/format.js";
+import { alike, leaves, lossName, percent, whole } from "../lib/format.js";
 import { badge, bar, table } from "../lib/widgets.js";
 
 function variantTable(view) {
@@ -11,13 +11,14 @@ function variantTable(view) {
     h("button", { class: "link", onclick: () => view.show(variant.name) }, variant.name),
     variant.name === model.chosen.subtree && badge("Served", "succeeded"),
   ];
+  const loss = alike(model.variants.map((variant) => variant.cv_loss ?? variant.train_loss));
   const has = (field) => model.variants.some((variant) => variant[field] !== null);
   const columns = [
     { title: "Variant", cell: name },
     { title: "Leaves", kind: "number", cell: (variant) => whole(variant.leaves) },
-    has("cv_loss") || { title: "Training loss", kind: "number", cell: (variant) => figure(variant.train_loss) },
-    has("cv_loss") && { title: "Loss", kind: "number", cell: (variant) => figure(variant.cv_loss) },
-    has("cv_se") && { title: "± SE", kind: "number faint", cell: (variant) => figure(variant.cv_se) },
+    has("cv_loss") || { title: "Training loss", kind: "number", cell: (variant) => loss(variant.train_loss) },
+    has("cv_loss") && { title: "Loss", kind: "number", cell: (variant) => loss(variant.cv_loss) },
+    has("cv_se") && { title: "± SE", kind: "number faint", cell: (variant) => loss(variant.cv_se) },
     has("cv_error") && { title: "Errors", kind: "number", cell: (variant) => (variant.cv_error === null ? "–" : percent(variant.cv_error)) },
   ];
   const list = table(columns.filter((column) => column.cell), model.variants);

@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { fill, h, path } from "../lib/dom.js";
 import { action } from "../lib/feedback.js";
-import { choiceControl, foldedOptions } from "../lib/options.js";
+import { choiceControl, foldedOptions, resolve } from "../lib/options.js";
 import { field, modelAddress } from "../lib/widgets.js";
 
 const TASKS = [["regression", "An amount (regression)"], ["classification", "A class (classification)"]];
@@ -35,10 +35,12 @@ function costsControl(classes) {
   return { element: h("fieldset", { class: "stack" }, h("legend", {}, "Costs of mistakes"), rows, adding, classes), read, labelled: true };
 }
 
+const jobSchemas = (document) => resolve(document, document.paths["/v1/jobs"].post.requestBody.content["application/json"].schema).properties;
+
 function jobOptions(columns, classes) {
   const named = (some) => choiceControl(some.map(({ name }) => [name, name]), "None");
   const elsewhere = { dataset_id: null, target: null, task: null, features: null, exclude: null };
-  return foldedOptions("More options", (document) => document.components.schemas.JobRequest.properties, {
+  return foldedOptions("More options", jobSchemas, {
     ...elsewhere,
     weight_column: named(columns.filter((column) => column.type === "numeric")),
     fold_column: named(columns),
