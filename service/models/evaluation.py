@@ -12,7 +12,6 @@ from service.database import reading
 from service.datasets.loading import get_dataset
 from service.datasets.tables import DatasetRow
 from service.models.pointers import Pointer
-from service.models.schemas import Metric
 from service.models.scores import classification_scores, regression_scores
 from service.models.served import Served, serve
 from service.models.stored import Stored, load_model, load_path
@@ -67,7 +66,7 @@ class Evaluation(Reply):
     rows: int
     classes: list[Label] | None
     results: list[Scores]
-    metric: Metric
+    metric: engine.Metric
     """What `loss` is, in `path`."""
     path: list[StepLoss] | None
     warnings: list[Notice]
@@ -80,7 +79,7 @@ def _scores(served: Served, x: Floats, y: Floats, costs: Floats | None) -> dict[
     return dict(Scores.model_validate({"subtree": served.subtree, "leaves": served.tree.leaves, **figures}))
 
 
-def _path_losses(full: Served, metric: str, sample: engine.Sample) -> msgspec.Raw:
+def _path_losses(full: Served, metric: engine.Metric, sample: engine.Sample) -> msgspec.Raw:
     """Over the rows of known classes, as in training. Overwrites `sample.x`."""
     if full.classes and not len((sample := known_classes_only(sample)).y):
         raise NoLabelledRows("dataset_id: no row has a class that occurs in training. Check their spelling.")

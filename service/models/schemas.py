@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
+import engine
 from service.models.tables import Label
 from service.pagination import Page
 from service.reading.column import ColumnType
@@ -13,8 +14,6 @@ from service.schemas import Body, Notice, Reply
 from service.training.request import JobRequest, Task
 
 documented = with_config(ConfigDict(use_attribute_docstrings=True))
-
-Metric = Literal["brier", "error", "mse"]
 
 
 class ChoiceRequest(Body):
@@ -46,7 +45,7 @@ class Variant(Reply):
     depth: int
     step: int | None
     """Null for a tree that is not on the path."""
-    train_loss: float | None
+    train_loss: float
     cv_loss: float | None
     cv_se: float | None
     cv_error: float | None
@@ -59,7 +58,7 @@ class ModelBrief(Reply):
     dataset_id: str
     task: Task
     target: str
-    metric: Metric
+    metric: engine.Metric
     """What the losses are. `error` is the mean cost when there are costs."""
     chosen: Choice
     created_at: datetime

@@ -1,7 +1,7 @@
 """One tree of one model, with all that is needed to show it or apply it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from anyio import to_thread
@@ -59,10 +59,16 @@ class Served:
         return 2 * footprint(self.tree) + columns + footprint(self.costs)
 
 
+@cache
+def _await_kernels() -> None:
+    """Trees load in a thread, which can wait for the compiler. The event loop, which applies them, cannot."""
+    engine.warm_up(training=False)
+
+
 @remembered
 def load_served(model_id: str, subtree: str) -> Served:
     """`subtree` is settled."""
-    engine.warm_up(training=False)  # here, in a thread, and never in the event loop's first prediction
+    _await_kernels()
     model = load_model(model_id)
     whole, grown = load_subtree(model_id, subtree)
     tree, tested = engine.narrow(whole)

@@ -3,7 +3,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column
 
-from service.database import Base, Json, Resource
+import engine
+from service.database import Base, Json, Resource, Text
 
 Label = str | int | float | bool
 """A class, in the target's own type."""
@@ -40,7 +41,7 @@ class ModelRow(Resource):
     engine_version: Mapped[str]
     task: Mapped[str]
     target: Mapped[str] = mapped_column(Json)
-    metric: Mapped[str]
+    metric: Mapped[engine.Metric] = mapped_column(Text)
     chosen: Mapped[dict[str, Any]] = mapped_column(Json)  # subtree, leaves, reason
     blob_id: Mapped[str]  # the path and every tree, packed one after another
     full_span: Mapped[list[int]] = mapped_column(Json)

@@ -35,7 +35,7 @@ class _Request(msgspec.Struct):
 _ANY_REQUEST = msgspec.json.Decoder(_Request)
 
 
-def decode(decoder: msgspec.json.Decoder[Decoded], body: bytes | memoryview | msgspec.Raw) -> Decoded:
+def decode(decoder: msgspec.json.Decoder[Decoded], body: bytes) -> Decoded:
     try:
         return decoder.decode(body)
     except msgspec.ValidationError as error:

@@ -89,9 +89,9 @@ async def predict(request: Request) -> Response:
     scope, headers = request.scope, dict(request.scope["headers"])
     options, kind = _options(scope["query_string"]), accepted(headers.get(b"accept", b"").decode("latin-1"))
     served = await serve_recent(scope["path_params"]["model"], options.subtree, scope["rights"])
-    if kind or headers.get(b"content-type", b"").partition(b";")[0] != JSON.encode():
+    if kind or not headers.get(b"content-type", b"").startswith(JSON.encode()):
         opening, request = await _peek(request)  # curl calls JSON and files alike a form.
-        if not _REQUEST.match(opening):
+        if kind or not _REQUEST.match(opening):
             async with receive(request) as upload:
                 return await in_turn(_reply_with_file, served, upload.path, options, kind or CSV)
     body = await read_body(request)

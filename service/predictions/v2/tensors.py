@@ -44,7 +44,7 @@ class Input(msgspec.Struct):
     name: str
     shape: Annotated[list[Count], msgspec.Meta(max_length=2)]
     datatype: str
-    data: msgspec.Raw = msgspec.Raw(b"[]")
+    data: list[Any] | None = None
     parameters: Parameters | None = None
 
 
@@ -61,19 +61,16 @@ class Inference(msgspec.Struct):
 
 
 _INFERENCE = msgspec.json.Decoder(Inference)
-_NUMBERS = msgspec.json.Decoder(list[float])
-_CELLS = msgspec.json.Decoder(list[Any])
 
 
 def _from_json(tensor: Input) -> Array:
     """Numbers are taken as they are written, whatever precision the datatype names."""
-    if tensor.datatype.startswith("FP"):
-        with suppress(ValueError, RecursionError):
-            numbers = _NUMBERS.decode(tensor.data)
-            return np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
-    cells = decode(_CELLS, tensor.data)
+    cells = tensor.data or []
     if all(isinstance(row, list) and [len(row)] == tensor.shape[1:] for row in cells):
         cells = list(chain.from_iterable(cells))
+    if tensor.datatype.startswith("FP"):
+        with suppress(struct.error):  # It is three times as fast as numpy, and refuses text and null.
+            return np.frombuffer(struct.pack(f"{len(cells)}d", *cells))
     return np.fromiter(cells, object, len(cells))
 
 
