@@ -8,3 +8,8 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Entries = NDArray[np.uint32]
 Flags = NDArray[np.bool_]
+
+
+def floats(array: NDArray[np.float64]) -> Floats:
+    """The array itself if it is of that kind, or else a copy. Any other kind would be compiled for afresh."""
+    return np.require(array, np.float64, ["C", "W"])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Entries, Floats, Ints
+from engine.arrays import Entries, Floats, Ints, floats
 from engine.kernel import inline, kernel
 from engine.objective import Metric, Objective
 from engine.path import Path
@@ -51,7 +51,7 @@ def climb(
     rung[inner] = np.searchsorted(ladder.settings, ladder.level[inner])
     room = np.empty(nodes, np.uint32), np.empty(nodes), np.empty(values.shape[1])
     metric, costs = _METRICS[objective.metric], objective.cost_matrix
-    state = _Climb(values, np.ascontiguousarray(weight), rung, ladder.strengths, metric, costs, *room)
+    state = _Climb(values, floats(weight), rung, ladder.strengths, metric, costs, *room)
     changes = np.zeros((len(ladder.strengths), len(ladder.settings) + 1, 3))
     _climb(splits._replace(children=splits.children * (rung > 0)), state, rows, new_way(splits), changes)
     return np.maximum(np.cumsum(changes[:, :0:-1], axis=1)[:, ::-1], 0)
@@ -60,7 +60,7 @@ def climb(
 def path_losses(full: Tree, path: Path, sample: Sample, metric: Metric, costs: Floats | None) -> Floats:
     """The mean loss of every step on some rows."""
     weight = np.ones(len(sample.y)) if sample.weight is None else sample.weight
-    rows = Rows(sample.x, sample.y, weight, np.arange(len(weight), dtype=np.int32))
+    rows = Rows(floats(sample.x), floats(sample.y), floats(weight), np.arange(len(weight), dtype=np.int32))
     sums = climb(
         full.splits, full.value, full.rows, Ladder(full.alpha, path.alpha), rows, Objective(metric, costs)
     )

@@ -7,9 +7,9 @@ import numpy as np
 from engine.arrays import Floats
 from engine.grow.columns import prepare
 from engine.grow.grower import Ground, grow
-from engine.grow.lookahead import grow_looking_ahead
 from engine.grow.rules import C45, CART, ID3, SLACK, Rules
 from engine.growth_options import GrowthOptions
+from engine.lookahead import grow_looking_ahead
 from engine.problem import Problem, Rows
 from engine.sampling import altered_priors, mean_one
 from engine.shape import leaf_sums

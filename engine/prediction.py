@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Flags, Floats, Ints
+from engine.arrays import Flags, Floats, Ints, floats
 from engine.kernel import inline, kernel
 from engine.routing import Way, descend, new_way
 from engine.tree import Splits, Tree
@@ -23,7 +23,7 @@ def predict(tree: Tree, x: Floats) -> Prediction:
     rows = x.shape[1]
     value = np.zeros((rows, tree.value.shape[1]))
     prediction = Prediction(value, np.empty(rows, np.int32), np.empty(rows, np.bool_))
-    _predict(tree.splits, tree.value, x, new_way(tree.splits), prediction)
+    _predict(tree.splits, tree.value, floats(x), new_way(tree.splits), prediction)
     return prediction
 
 
@@ -58,7 +58,7 @@ def label(shares: Floats, costs: Floats) -> int:
 def decide(value: Floats, costs: Floats | None) -> Ints:
     """The class to predict for each row of probabilities."""
     labels = np.empty(len(value), np.int32)
-    _decide(np.ascontiguousarray(value), NO_COSTS if costs is None else costs, labels)
+    _decide(floats(value), NO_COSTS if costs is None else costs, labels)
     return labels
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, floats
 from engine.errors import Refusal
 from engine.problem import Problem, Rows, Sample
 
@@ -26,7 +26,9 @@ def gather(problem: Problem) -> tuple[Rows, Ints | None]:
             f"The target has values beyond {LARGEST_TARGET:g}. Give it a larger unit.", "target_too_large"
         )
     picked = np.flatnonzero(weight).astype(np.int32)
-    return Rows(x, y, weight, picked[picked < rows]), None if extra is None else picked[picked >= rows]
+    return Rows(floats(x), floats(y), weight, picked[picked < rows]), None if extra is None else picked[
+        picked >= rows
+    ]
 
 
 def _weights(sample: Sample, problem: Problem, kind: str) -> Floats:

@@ -1,7 +1,5 @@
 """Pruning in which a child's branch may take its parent's place: C4.5's raising, and reduced-error grafts."""
 
-import numpy as np
-
 from engine.arrays import Flags, Ints
 from engine.fit import Candidates, Grown, Job
 from engine.graft.judge import Judge
