@@ -2,6 +2,7 @@
 
 import fcntl
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +11,8 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy.orm import Session
 
-from service.database import SQLITE, cause, lock, patiently, pool, writing
+from service.database import SQLITE, cause, patiently, pool, writing
 from service.jobs import queue
 
 
@@ -23,33 +23,32 @@ def alembic_config(connection: sa.Connection, *, compare: bool = False) -> Confi
 
 
 @contextmanager
-def _long_transaction() -> Iterator[Session]:
-    with writing() as session:
-        if not SQLITE:
-            session.execute(sa.text("SET LOCAL idle_in_transaction_session_timeout = 0"))
-        yield session
+def _sqlite_turn() -> Iterator[None]:
+    """Changing the journal mode fails at once, instead of waiting, when another process does too."""
+    with Path(f"{pool.url.database}-lock").open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        with pool.connect() as connection:  # These last, but the first two count only in an empty file.
+            for pragma in ("page_size=16384", "auto_vacuum=FULL", "journal_mode=WAL"):
+                connection.exec_driver_sql(f"PRAGMA {pragma}")
+        yield
 
 
 @contextmanager
-def _turn() -> Iterator[None]:
-    """Make processes that start together take turns."""
-    if SQLITE:  # Changing the journal mode fails at once, instead of waiting, when another process does too.
-        with Path(f"{pool.url.database}-lock").open("w") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            yield
-    else:
-        with _long_transaction() as session:
-            lock(session, "migrations")
-            yield
+def _postgresql_turn() -> Iterator[None]:
+    """The queue builds indexes concurrently, which would wait for a lock's transaction, or a waiter's."""
+    with pool.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.detach()  # It then really closes, and the lock goes with it.
+        while not connection.scalar(sa.text("SELECT pg_try_advisory_lock(hashtext('prunery migrations'))")):
+            time.sleep(0.05)
+        yield
 
 
 def _upgrade() -> None:
-    with _turn():
-        if SQLITE:  # These last, but the first two count only before anything is written.
-            with pool.connect() as connection:
-                for pragma in ("page_size=16384", "auto_vacuum=FULL", "journal_mode=WAL"):
-                    connection.exec_driver_sql(f"PRAGMA {pragma}")
-        with _long_transaction() as session:
+    """Processes that start together take turns."""
+    with _sqlite_turn() if SQLITE else _postgresql_turn():
+        with writing() as session:
+            if not SQLITE:
+                session.execute(sa.text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             command.upgrade(alembic_config(session.connection()), "head")
         queue.migrate()
 
