@@ -36,7 +36,7 @@ class EvaluationRequest(Body):
 
 
 class Scores(Reply):
-    """Every row counts once, whatever weights the model had. The other task's figures are null."""
+    """Every row counts once, whatever weights the model had. A figure that does not apply is null."""
 
     subtree: str
     leaves: int
@@ -58,7 +58,7 @@ class Scores(Reply):
 class StepLoss(Reply):
     step: int
     leaves: int
-    loss: float
+    loss: float | None
 
 
 class Evaluation(Reply):

@@ -36,6 +36,11 @@ class Served:
         return tuple(column.name for column in self.features)
 
     @cached_property
+    def literal(self) -> tuple[bool, ...]:
+        """For each of `features`, whether a finite number in it is taken as it is."""
+        return tuple(column.type == "numeric" and not column.marks.numbers for column in self.features)
+
+    @cached_property
     def labels(self) -> NDArray[np.int32]:
         """For each node, the index of the class that it predicts. Empty in regression."""
         return engine.decide(self.tree.value, self.costs) if self.classes else np.empty(0, np.int32)

@@ -1,10 +1,7 @@
 """Reads a JSON request for predictions, given as `rows` or as `columns`."""
 
 import codecs
-import re
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
-from functools import lru_cache
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,17 +9,12 @@ import msgspec
 from service.errors import Invalid
 from service.models.served import Served
 from service.predictions.limits import check_outline, check_rows
+from service.predictions.usual_rows import read_usual_rows
 from service.reading.cells import Matrix, read_json
 from service.reading.errors import AbsentColumn, listed
 from service.web.middleware import InvalidJson
 
 Decoded = TypeVar("Decoded")
-Cells = Sequence[Sequence[object]]
-
-MOST_FIELDS = 100
-"""msgspec looks a key up among a struct's fields one by one, so that a dictionary is faster for many."""
-
-_NO_FIELD_NAME = re.compile(r'[\\"\x00-\x1f]')
 
 
 class _Request(msgspec.Struct):
@@ -32,7 +24,7 @@ class _Request(msgspec.Struct):
     explain: Any = None
 
 
-_ANY_REQUEST = msgspec.json.Decoder(_Request)
+_REQUEST = msgspec.json.Decoder(_Request)
 
 
 def decode(decoder: msgspec.json.Decoder[Decoded], body: bytes) -> Decoded:
@@ -65,42 +57,22 @@ def common_length(columns: Mapping[str, Collection[object]]) -> int:
     return next(iter(lengths), 0)
 
 
-@lru_cache(maxsize=256)
-def _usual_request(names: tuple[str, ...]) -> msgspec.json.Decoder[Any] | None:
-    """A decoder of complete rows into structs, which is twice as fast as into dictionaries."""
-    if len(names) > MOST_FIELDS or any(map(_NO_FIELD_NAME.search, names)):
-        return None
-    fields = {f"f{position}": name for position, name in enumerate(names)}
-    row = msgspec.defstruct("Row", list(fields), rename=fields, gc=False)
-    return msgspec.json.Decoder(msgspec.defstruct("Rows", [("rows", list[row])], forbid_unknown_fields=True))  # type: ignore[valid-type]
-
-
-def _any_request(served: Served, body: bytes) -> tuple[Cells, int]:
-    request = decode(_ANY_REQUEST, body)
+def read_request(served: Served, body: bytes) -> Matrix:
+    check_outline(body := body.removeprefix(codecs.BOM_UTF8))
+    if (matrix := read_usual_rows(served, body)) is not None:
+        return matrix
+    request = decode(_REQUEST, body)
     if request.subtree is not None or request.explain is not None:
         raise Invalid("`subtree` and `explain` belong in the URL, as in predict?subtree=full&explain=true.")
     if request.columns is not None and request.rows is None:
         require_tested(served, request.columns, "`columns`")
         tested = {name: request.columns[name] for name in served.tested}
-        return list(tested.values()), common_length(tested or request.columns)
+        check_rows(rows := common_length(tested or request.columns))
+        return read_json(served.features, list(tested.values()), rows)
     if request.rows is None or request.columns is not None:
         raise Invalid('Send either {"rows": [{column: value}]} or {"columns": {column: [values]}}.')
+    check_rows(len(request.rows))
     for number, row in enumerate(request.rows, 1):
         require_tested(served, row, f"Row {number}")
-    return [[row[name] for row in request.rows] for name in served.tested], len(request.rows)
-
-
-def _cells(served: Served, body: bytes) -> tuple[Cells, int]:
-    """The values of each tested column, and the number of rows."""
-    if decoder := _usual_request(served.tested):
-        with suppress(ValueError, RecursionError):  # The general way then reads it, or finds the fault.
-            if rows := decoder.decode(body).rows:
-                return list(zip(*map(msgspec.structs.astuple, rows), strict=True)), len(rows)
-    return _any_request(served, body)
-
-
-def read_request(served: Served, body: bytes) -> Matrix:
-    check_outline(body)
-    cells, rows = _cells(served, body.removeprefix(codecs.BOM_UTF8))
-    check_rows(rows)
-    return read_json(served.features, cells, rows)
+    cells = [[row[name] for row in request.rows] for name in served.tested]
+    return read_json(served.features, cells, len(request.rows))

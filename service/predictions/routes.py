@@ -55,7 +55,7 @@ async def _peek(request: Request) -> tuple[bytes, Request]:
     """How the body opens, and a request that still has all of it to read."""
     opening, last = b"", {"more_body": True}
     while last.get("more_body") and len(opening) < _OPENING_BYTES:
-        opening += (last := dict(await request.receive())).get("body", b"")  # type: ignore[operator]
+        opening += (last := dict(await request.receive())).get("body", b"")
     unread: list[Message] = [last | {"body": opening}]
 
     async def replay() -> Message:

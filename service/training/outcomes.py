@@ -16,12 +16,9 @@ from service.training.classes import (
     cost_matrix,
     find_classes,
 )
-from service.training.errors import InvalidFolds, InvalidTarget, InvalidWeights, NoLabelledRows
+from service.training.errors import InvalidFolds, InvalidWeights, NoLabelledRows
 from service.training.request import JobRequest
 from service.training.rows import Flags, drop_unused_levels, keep_rows
-
-LARGEST_TARGET = 1e70
-"""The spread of squared errors takes a fourth power, which must stay finite."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +40,6 @@ def usable_rows(target: Column, y: Floats, weight: Floats | None, field: str = "
     kept = ~np.isnan(y)
     if not kept.any():
         raise NoLabelledRows(f"{field}: {quote(target.name)} is missing in every row.")
-    if (huge := np.abs(y) > LARGEST_TARGET).any():
-        raise InvalidTarget(
-            f"{field}: row {huge.argmax() + 1} is beyond {LARGEST_TARGET:g}. Rescale the target."
-        )
     if weight is None:
         return kept
     if (bad := kept & ~(weight >= 0)).any():

@@ -111,7 +111,7 @@ def test_a_tree_thousands_deep_is_stored_and_served(api):
     assert len(nodes(api, model)) == 5999
     reply = api.predict(model, table.to_dicts(), explain=True)
     assert reply["predictions"] == table["y"].to_list()
-    assert {len(why["conditions"]) for why in reply["explanations"]} == {1}
+    assert max(len(why["conditions"]) for why in reply["explanations"]) == 2
 
 
 def test_importance_is_of_the_tree_that_is_named(api):

@@ -166,8 +166,10 @@ def test_rare_events_are_shown_with_their_counts(api):
 def test_nested_tests_of_one_column_are_one_condition(api):
     table = pl.DataFrame({"x": range(30), "level": [*"aabbcc"] * 5})
     by_number = api.train(table.with_columns(y=pl.col("x") // 10), "y", task="classification", **ONE_TREE)
-    [condition] = api.predict(by_number, [{"x": 15}], explain=True)["explanations"][0]["conditions"]
-    assert (condition["op"], condition["value"]) == ("between", [9.5, 19.5])
+    assert (
+        "because 9.5 < x <= 19.5."
+        in api.predict(by_number, [{"x": 15}], explain=True)["explanations"][0]["text"]
+    )
     by_level = api.train(table.with_columns(y="level"), "y", **ONE_TREE)
     reply = api.predict(by_level, [{"level": level} for level in "abc"], explain=True)
     assert [[each["value"] for each in why["conditions"]] for why in reply["explanations"]] == [

@@ -19,7 +19,6 @@ TABLE = pl.DataFrame(
         "signed": [1, 1, -1] * 10,
         "gappy": [1, None, 2] * 10,
         "blank": [None] * ROWS,
-        "vast": [1e200 * row for row in range(ROWS)],
     }
 )
 
@@ -59,7 +58,6 @@ def submit(api, dataset):
         ({"target": "grade"}, "ambiguous_task", "5 distinct whole numbers"),
         ({"target": "day"}, "invalid_target", "holds dates"),
         ({"task": "regression"}, "invalid_target", "'colour' is categorical"),
-        ({"target": "vast"}, "invalid_target", "row 2"),
         ({"target": "blank"}, "no_labelled_rows", "missing in every row"),
         ({"target": "size", "class_weight": "balanced"}, "needs_classes", "class_weight:"),
         ({"target": "size", "costs": {}}, "needs_classes", "costs:"),
@@ -115,7 +113,7 @@ def test_default_task(submit, options, task):
 
 
 def test_params_can_be_sent_back_as_they_are(submit):
-    params = checked(submit(fold_column="flag", weight_column="grade", exclude=["vast", "blank"]))["params"]
+    params = checked(submit(fold_column="flag", weight_column="grade", exclude=["blank"]))["params"]
     assert params["features"] == ["size", "day", "zero", "signed", "gappy"]
     assert params["folds"] == 2
     assert checked(submit(**params))["params"] == params

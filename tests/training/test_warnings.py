@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from tests.harness import DATA, checked
-from tests.models.helpers import PENGUINS, get, nodes, warnings
+from tests.models.helpers import PENGUINS, evaluate, get, nodes, warnings
 
 RARE_EVENTS = pl.DataFrame(
     {"group": ["low"] * 160 + ["high"] * 40, "y": [1] * 4 + [0] * 156 + [1] * 12 + [0] * 28}
@@ -116,6 +116,7 @@ def test_validation_rows_are_read_by_the_training_schema(api):
     )
     assert warnings(untidy).keys() - warnings(clean).keys() == {"missing_target", "unseen_class"}
     assert untidy["variants"] == clean["variants"]
-    assert "Gentoo" not in api.predict(clean, held.to_dicts(), subtree="rep")["predictions"]
+    results = evaluate(api, clean, held, subtrees=["rep", "full", "leaves:2", "leaves:3"])["results"]
+    assert results[0]["error"] == min(result["error"] for result in results)
     same = api.train(dataset, "species", validation_dataset_id=dataset["id"], **options)
     assert "validation_is_training" in warnings(same)

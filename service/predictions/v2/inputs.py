@@ -6,7 +6,6 @@ from service.models.served import Served
 from service.predictions.bodies import common_length, require_tested
 from service.predictions.v2.tensors import Array, InvalidTensor
 from service.reading.cells import Matrix, read_json
-from service.reading.column import Column
 
 
 def _matrix_columns(served: Served, name: str, matrix: Array) -> dict[str, Array]:
@@ -32,22 +31,20 @@ def _columns(served: Served, tensors: dict[str, Array]) -> dict[str, Array]:
     return {name: tensors[name].reshape(-1) for name in served.tested} or {name: first}
 
 
-def _needs_no_reading(column: Column, cells: Array) -> bool:
-    plain = column.type == "numeric" and cells.dtype.kind in "fiu" and not column.marks.numbers
-    return plain and not np.isinf(cells).any()
-
-
 def read_inputs(served: Served, tensors: dict[str, Array]) -> Matrix:
     """NaN is a missing value, like null."""
     columns = _columns(served, tensors)
     rows = common_length(columns)
-    matrix = Matrix(np.empty((len(served.features), rows)), {})
-    for values, column in zip(matrix.x, served.features, strict=True):
-        cells = columns[column.name]
-        if _needs_no_reading(column, cells):
-            values[:] = cells
+    x, unread = np.zeros((len(served.features), rows)), []
+    for position, (name, literal) in enumerate(zip(served.tested, served.literal, strict=True)):
+        if literal and columns[name].dtype.kind in "fiu":
+            x[position] = columns[name]
         else:
-            read = read_json([column], [[cell if cell == cell else None for cell in cells.tolist()]], rows)
-            values[:] = read.x[0]
-            matrix.unseen.update(read.unseen)
-    return matrix
+            unread.append(position)
+    unread += np.flatnonzero(np.isinf(x).any(axis=1)).tolist()  # which the reader refuses, with the place
+    if not unread:
+        return Matrix(x, {})
+    features = [served.features[position] for position in unread]
+    cells = [[cell if cell == cell else None for cell in columns[each.name].tolist()] for each in features]
+    x[unread], unseen = read_json(features, cells, rows)
+    return Matrix(x, unseen)
