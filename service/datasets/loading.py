@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from sqlalchemy.orm import Session
 
-from service.datasets.packing import Packed
 from service.datasets.storage import Place, Span, read_spans
 from service.datasets.tables import DatasetRow
 from service.errors import NotFound
 from service.reading.cells import Floats, Matrix, read_column
 from service.reading.column import DAY, Column
 from service.reading.errors import AbsentColumn, listed, quote
+from service.reading.packing import Packed
 from service.reading.table import Table
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import engine
 from service import blobs
 from service.database import new_id, writing
-from service.datasets.packing import Packed, pack
 from service.datasets.schemas import Dataset, UploadQuery
 from service.datasets.storage import Place, Writer
 from service.datasets.tables import DatasetRow
@@ -18,6 +17,7 @@ from service.reading.column import Column
 from service.reading.errors import AbsentColumn, EmptyTable, listed
 from service.reading.files import read_file
 from service.reading.inference import Remarks, type_column
+from service.reading.packing import Packed
 from service.reading.receiving import Upload
 from service.reading.remarks import as_warnings
 from service.reading.table import Table, Wanted
@@ -97,4 +97,4 @@ def _prepared(table: Table, query: UploadQuery) -> Iterator[Ready]:
 def _prepare(table: Table, name: str, query: UploadQuery) -> Ready:
     column, values, levels, remarks = type_column(table, name, query)
     arrow = None if levels is None else levels.rename("level").to_frame().write_ipc_stream(None).getbuffer()
-    return Ready(column, pack(values), arrow, remarks)
+    return Ready(column, values, arrow, remarks)

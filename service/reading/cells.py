@@ -56,7 +56,7 @@ def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> F
     if column.type == "datetime" and cells.dtype.is_temporal():
         return microseconds(cells).to_numpy()
     if column.type == "numeric" and cells.dtype.is_numeric():
-        return finite(table, column, cells)
+        return finite(table, column, cells).cast(pl.Float64).to_numpy()
     text = column.marks.blank(cells.cast(pl.String))
     if column.type == "datetime":
         values, kind = read_dates(table, column.name, text, column)[0], "date"
@@ -69,7 +69,7 @@ def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> F
             f"{table.place(column.name, row)}: {quote(text[row])} is not a {kind}{form}, as this column was "
             "in training. Correct it, or leave it empty if it is missing."
         )
-    return finite(table, column, values)
+    return finite(table, column, values).to_numpy()
 
 
 def unread(text: pl.Series, values: pl.Series) -> pl.Series:
@@ -77,17 +77,16 @@ def unread(text: pl.Series, values: pl.Series) -> pl.Series:
     return (values.is_null() & text.is_not_null()).arg_true()
 
 
-def finite(table: Table, column: Column, numbers: pl.Series) -> Floats:
-    """The numbers with NaN for each that is missing. Refuses an infinity."""
-    values: Floats = numbers.cast(pl.Float64).to_numpy()
+def finite(table: Table, column: Column, numbers: pl.Series) -> pl.Series:
+    """The numbers, with null for those that are marks. Refuses an infinity."""
     if column.marks.numbers:
-        values = np.where(np.isin(values, column.marks.numbers), nan, values)
-    if (infinite := np.isinf(values)).any():
+        numbers = numbers.set(numbers.cast(pl.Float64).is_in(column.marks.numbers).fill_null(False), None)
+    if numbers.dtype.is_float() and (infinite := numbers.is_infinite()).any():
         raise BadCell(
-            f"{table.place(column.name, int(infinite.argmax()))}: the value is infinite. "
+            f"{table.place(column.name, infinite.arg_true()[0])}: the value is infinite. "
             "Replace it with a finite number, or leave it empty if it is missing."
         )
-    return values
+    return numbers
 
 
 def _numbers(column: Column, table: Table, text: pl.Series) -> pl.Series:

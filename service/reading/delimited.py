@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from service.reading.dialect import Dialect, rows_of, sniff, standardise
 from service.reading.errors import MalformedTable
 from service.reading.layout import Layout, Row, blank_rows, find_layout, select, trim
-from service.reading.levels import fold
+from service.reading.levels import fold, own_categories
 from service.reading.marks import AMONG_TEXT, Marks
 from service.reading.options import HEAD_ROWS, FileOptions
 from service.reading.table import Table, Wanted, check_shape, is_text
@@ -103,7 +103,7 @@ def _likely_types(table: Table, layout: Layout, wanted: Wanted, mark: str | None
         elif point == "." and DECIMALS.fullmatch(lines):
             types.append(pl.Float64())
         elif len(table.head) >= HEAD_ROWS // 2 and len(set(present)) < len(cells) / 2:
-            types.append(pl.Categorical(pl.Categories.random()))  # 4 bytes a cell, where a String has 16
+            types.append(own_categories())  # 4 bytes a cell, where a String has 16
         else:
             types.append(pl.String())
     return types

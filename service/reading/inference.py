@@ -1,13 +1,13 @@
 """Finds a column's type from all of its cells, and turns them into the engine's form."""
 
 import re
-from math import nan
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from service.reading.cells import Floats, finite, unread
+from service.reading.cells import finite, unread
 from service.reading.column import DAY, SECOND, Column
 from service.reading.conventions import decimal_mark, read_dates
 from service.reading.dates import DATE_LIKE, microseconds
@@ -17,6 +17,7 @@ from service.reading.levels import dictionary, merge_spellings
 from service.reading.marks import AMONG_TEXT
 from service.reading.numbers import NUMBER_LIKE, parse_numbers
 from service.reading.options import UploadOptions
+from service.reading.packing import Packed, Summary, pack
 from service.reading.table import Table, is_text
 
 FEW = 20  # distinct values, which may as well be levels
@@ -30,7 +31,7 @@ Remarks = dict[str, str]
 
 class Typed(NamedTuple):
     column: Column
-    values: Floats
+    values: Packed
     levels: pl.Series | None
     remarks: Remarks
 
@@ -56,24 +57,28 @@ class _Typing:
             return self._as_dates(microseconds(self.cells), None)
         if not is_text(self.cells) and not self._may_be_compact_dates():
             return self._as_numbers(self.cells) or self._as_levels()
-        if self.name not in self.options.numeric and self._is_plainly_text():
-            return self._as_levels()
-        text = self.column.marks.blank(self.cells.cast(pl.String))
         if self.name in self.options.numeric:
-            return self._force_numbers(text)
-        attempts = (self._try_dates, self._try_numbers)[:: 1 if self.options.date_format else -1]
-        return attempts[0](text) or attempts[1](text) or self._as_levels()
+            return self._force_numbers(self.column.marks.blank(self.cells.cast(pl.String)))
+        if attempts := self._attempts():
+            text = self.column.marks.blank(self.cells.cast(pl.String))
+            for attempt in attempts:
+                if typed := attempt(text):
+                    return typed
+        return self._as_levels()
 
     def _may_be_compact_dates(self) -> bool:
         """Such as 20240131, when the format says so."""
         return self.cells.dtype.is_integer() and bool(re.fullmatch(r"(%\w)+", self.options.date_format or ""))
 
-    def _is_plainly_text(self) -> bool:
-        """A quick look that spares most columns of levels the attempts at numbers and dates."""
+    def _attempts(self) -> list[Callable[[pl.Series], Typed | None]]:
+        """A quick look at some cells, which spares most columns the attempts that would fail."""
         sample = self.cells.drop_nulls().gather_every(self.cells.count() // SAMPLE + 1).cast(pl.String)
         texts = self.column.marks.blank(sample).drop_nulls().unique().str.head(50).to_list()
-        values = sum(bool(NUMBER_LIKE.fullmatch(text) or DATE_LIKE.search(text)) for text in texts)
-        return values < len(texts) / 4 and not self.options.date_format
+        dates = sum(bool(DATE_LIKE.search(text)) for text in texts)
+        if self.options.date_format or dates > len(texts) / 2:
+            return [self._try_dates, self._try_numbers]
+        numbers = sum(bool(NUMBER_LIKE.fullmatch(text)) for text in texts)
+        return [self._try_numbers, self._try_dates] if numbers + dates >= len(texts) / 4 else []
 
     def _try_numbers(self, text: pl.Series) -> Typed | None:
         if text.str.contains(CODE).any():
@@ -113,7 +118,7 @@ class _Typing:
             usual = self.column.marks.among_numbers if self.column.na is None else self.column.na
             self._set(na=(*usual, *texts[:FEW]))  # missing in later files too
         self._set(decimal=decimal, grouped=numbers.grouped, unit=numbers.unit)
-        return self._finish(finite(self.table, self.column, numbers.values))
+        return self._finish(pack(finite(self.table, self.column, numbers.values)))
 
     def _try_dates(self, text: pl.Series) -> Typed | None:
         values, date_format = read_dates(self.table, self.name, text)
@@ -141,34 +146,26 @@ class _Typing:
 
     def _as_numbers(self, numbers: pl.Series, text: pl.Series | None = None) -> Typed | None:
         """None for whole numbers too long for a float64 to tell apart, which can only be codes."""
-        typed = self._finish(values := finite(self.table, self.column, numbers))
-        exact = numbers if text is None else text
-        if (
-            typed.column.whole
-            and np.nanmax(np.abs(values)) >= 2**53
-            and self.name not in self.options.numeric
-        ):
-            digits = exact.cast(pl.String).cast(pl.Int128, strict=False).drop_nulls()
-            if digits.n_unique() > typed.column.distinct:
+        values = pack(finite(self.table, self.column, numbers))
+        summary = values.summary()
+        if summary.whole and summary.largest >= 2**53 and self.name not in self.options.numeric:
+            digits = (numbers if text is None else text).cast(pl.String).cast(pl.Int128, strict=False)
+            if digits.drop_nulls().n_unique() > summary.distinct:
                 return None
         if text is not None and not self.column.marks.chosen and text.null_count() > self.cells.null_count():
             marks = self.cells.filter(text.is_null()).drop_nulls().cast(pl.String).str.strip_chars()
             self._note_marks(marks.filter(~marks.str.to_lowercase().is_in(["", *map(str.lower, AMONG_TEXT)])))
-        return typed
+        return self._finish(values, summary)
 
     def _as_dates(self, moments: pl.Series, date_format: str | None) -> Typed:
-        whole = moments.cast(pl.Int64)
-        grain = next(grain for grain in (DAY, SECOND, 1) if (whole % grain == 0).all())
+        ticks = moments.cast(pl.Int64)
+        grain = next(grain for grain in (DAY, SECOND, 1) if (ticks % grain == 0).all())
         self._set(type="datetime", grain=grain, date_format=date_format)
-        return self._finish(moments.to_numpy())
+        return self._finish(pack(moments))
 
-    def _finish(self, values: Floats) -> Typed:
-        present = np.sort(values)  # NaN sorts last
-        present = present[: np.searchsorted(present, nan)]
-        distinct = int(np.count_nonzero(present[1:] != present[:-1])) + bool(len(present))
-        numeric = self.column.type == "numeric" and len(present) > 0
-        whole = numeric and all(np.array_equal(part, np.rint(part)) for part in (present[:SAMPLE], present))
-        self._set(missing=len(values) - len(present), distinct=distinct, whole=whole)
+    def _finish(self, values: Packed, summary: Summary | None = None) -> Typed:
+        missing, distinct, whole, _ = summary or values.summary()
+        self._set(missing=missing, distinct=distinct, whole=whole and self.column.type == "numeric")
         return Typed(self.column, values, None, self.remarks)
 
     def _as_levels(self, *, by_case: bool = True) -> Typed:
@@ -178,11 +175,11 @@ class _Typing:
         names = self._merge_spellings(names, counts[:-1], by_case)
         levels, renumbered = dictionary(names)
         if not len(levels) and by_case:
-            return self._finish(np.full(self.table.rows, nan))
-        lookup = np.append(np.where(renumbered < len(levels), renumbered, nan), nan)
-        missing = int(counts[np.isnan(lookup)].sum())
-        self._set(type="categorical", missing=missing, distinct=len(levels), whole=False)
-        return Typed(self.column, lookup[codes], levels, self.remarks)
+            return self._finish(pack(pl.repeat(None, self.table.rows, dtype=pl.Float64, eager=True)))
+        lookup = pl.Series(renumbered).append(pl.Series([len(levels)], dtype=pl.UInt32))
+        absent = lookup == len(levels)
+        self._set(type="categorical", missing=int(counts[absent.to_numpy()].sum()), distinct=len(levels))
+        return Typed(self.column, Packed(pack(lookup.set(absent, None)).array[codes]), levels, self.remarks)
 
     def _without_marks(self, names: pl.Series, counts: np.ndarray) -> pl.Series:
         marked = names.is_in(list(self.column.marks.among_text))

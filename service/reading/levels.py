@@ -22,11 +22,22 @@ def dictionary(text: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
     """The sorted distinct texts, and each cell's index among them. A null's is one past the last."""
     if text.dtype.is_float():
         text = text.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    elif text.dtype != pl.Categorical:
-        text = text.cast(pl.String)
-    distinct = text.unique().drop_nulls().cast(pl.String).sort()
-    codes = text.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32)
-    return distinct, codes.fill_null(len(distinct)).to_numpy()
+    if text.dtype != pl.Categorical:
+        text = text.cast(pl.String).cast(own_categories())
+    assert isinstance(text.dtype, pl.Categorical)
+    known = text.dtype.categories.to_series()
+    ids = text.to_physical().fill_null(len(known)).to_numpy()
+    used = np.zeros(len(known) + 1, bool)
+    used[ids] = True
+    present = pl.DataFrame({"text": known}).with_row_index().filter(used[:-1]).sort("text")
+    codes = np.full(len(used), present.height, np.uint32)
+    codes[present["index"].to_numpy()] = np.arange(present.height)
+    return present["text"], codes[ids]
+
+
+def own_categories() -> pl.Categorical:
+    """A type for one column. By default polars numbers the texts of all columns together."""
+    return pl.Categorical(pl.Categories.random())
 
 
 def tidy(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import polars as pl
 
@@ -40,6 +41,12 @@ class Marks:
 
     def blank(self, text: pl.Series) -> pl.Series:
         """The cells of a column of numbers or dates, stripped, with null in place of each mark."""
+        if not text.str.contains(self._untidy).any():
+            return text
         cell = pl.first().str.strip_chars()
-        marked = (cell == "") | cell.str.to_lowercase().is_in(self.among_numbers)
-        return text.to_frame().select(pl.when(~marked).then(cell)).to_series()
+        return text.to_frame().select(pl.when(~cell.str.contains(self._untidy)).then(cell)).to_series()
+
+    @cached_property
+    def _untidy(self) -> str:
+        marks = "|".join(map(pl.escape_regex, self.among_numbers))
+        return rf"^\s|\s$|^(?i:{marks})?$"

@@ -91,10 +91,7 @@ def test_values_come_back_exactly_from_either_database(start_server, database_ur
 def small(tmp_path_factory):
     """A server with low limits, whose folder also holds its temporary files."""
     folder = tmp_path_factory.mktemp("small")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TMPDIR", str(folder))
-        server = Server(folder, "--no-worker", max_upload_bytes=LIMIT, max_columns=50, max_json_depth=3)
-    with server:
+    with Server(folder, "--no-worker", max_upload_bytes=LIMIT, max_columns=50, max_json_depth=3) as server:
         server.folder = folder
         yield server
 
@@ -106,7 +103,7 @@ def leftovers(server):
             for table in ("datasets", "blobs", "chunks")
             for row in database.execute(f"SELECT 1 FROM {table}")
         ]
-    return [*rows, *server.folder.glob("prunery-upload-*")]
+    return [*rows, *server.folder.rglob("prunery-upload-*")]
 
 
 def stray_cell():
