@@ -11,7 +11,7 @@ from json import dumps
 
 from benchmarks.harness import MB, print_table, scratch, service
 from benchmarks.serving import NAMES, table
-from tests.harness import Server, checked
+from tests.harness import PATIENCE, Server, checked
 
 EXPORTS = ("text", "rules", "sql", "dot", "svg")
 
@@ -19,10 +19,9 @@ EXPORTS = ("text", "rules", "sql", "dot", "svg")
 def calls(server: Server, leaves: int) -> Iterator[tuple[str, str, object]]:
     """The name, URL and body of each call, on a new model with a leaf for each row."""
     rows = table(leaves).with_columns(y=table(leaves)[NAMES].sum_horizontal())
-    model = server.api.train(
-        rows, "y", folds=0, min_samples_leaf=1, pruning=[{"method": "ccp_alpha", "alpha": 0}]
-    )
-    url, dataset = f"{server.url}/v1/models/{model['id']}", {"dataset_id": model["dataset_id"]}
+    options = {"folds": 0, "min_samples_leaf": 1, "pruning": [{"method": "ccp_alpha", "alpha": 0}]}
+    job = server.api.submit(rows, "y", wait=PATIENCE, **options)
+    url, dataset = f"{server.url}/v1/models/{job['model_id']}", {"dataset_id": job["params"]["dataset_id"]}
     yield "first prediction", f"{url}/predict", {"rows": rows.head(1).to_dicts()}
     yield "summary", url, None
     yield "path", f"{url}/path", None

@@ -87,7 +87,8 @@ def pin(name: str, request: AliasRequest, if_match: str | None) -> Alias:
         _check_version(alias, if_match)
         if session.get(ModelRow, served.model_id) is None:
             raise ModelNotFound(served.model_id)
-        return _move(session, alias or AliasRow(id=name, version=0), served.model_id, served.subtree)
+        alias = alias or AliasRow(id=name, version=0, created_at=now())
+        return _move(session, alias, served.model_id, served.subtree)
 
 
 def roll_back(name: str, version: int, if_match: str | None) -> Alias:

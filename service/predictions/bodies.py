@@ -9,29 +9,35 @@ import msgspec
 from service.errors import Invalid
 from service.models.served import Served
 from service.predictions.limits import check_outline, check_rows
-from service.predictions.usual_rows import read_usual_rows
+from service.predictions.usual_rows import read_flat, read_usual_rows
 from service.reading.cells import Matrix, read_json
-from service.reading.errors import AbsentColumn, listed
+from service.reading.errors import AbsentColumn, listed, quote
 from service.web.middleware import InvalidJson
 
 Decoded = TypeVar("Decoded")
 
 
 class _Request(msgspec.Struct):
-    rows: list[dict[str, Any]] | None = None
-    columns: dict[str, list[Any]] | None = None
+    """Rows and columns are decoded one at a time, so that a long request does not keep the GIL."""
+
+    rows: list[msgspec.Raw] | None = None
+    columns: dict[str, msgspec.Raw] | None = None
     subtree: Any = None
     explain: Any = None
 
 
 _REQUEST = msgspec.json.Decoder(_Request)
+_ROW = msgspec.json.Decoder(dict[str, Any])
+_COLUMN = msgspec.json.Decoder(list[Any])
 
 
-def decode(decoder: msgspec.json.Decoder[Decoded], body: bytes) -> Decoded:
+def decode(
+    decoder: msgspec.json.Decoder[Decoded], text: bytes | msgspec.Raw, place: str = "The body"
+) -> Decoded:
     try:
-        return decoder.decode(body)
+        return decoder.decode(text)
     except msgspec.ValidationError as error:
-        raise Invalid(f"{error}.") from None
+        raise Invalid(f"{place}: {error}.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InvalidJson(
             f"The body is not valid JSON ({error}). A missing value is null, not NaN."
@@ -57,6 +63,24 @@ def common_length(columns: Mapping[str, Collection[object]]) -> int:
     return next(iter(lengths), 0)
 
 
+def _read_rows(served: Served, rows: list[msgspec.Raw]) -> Matrix:
+    check_rows(len(rows))
+    cells: list[object] = []
+    for number, text in enumerate(rows, 1):
+        row = decode(_ROW, text, place := f"Row {number}")
+        require_tested(served, row, place)
+        cells += map(row.__getitem__, served.tested)
+    return read_flat(served, cells, len(rows))
+
+
+def _read_columns(served: Served, columns: dict[str, msgspec.Raw]) -> Matrix:
+    require_tested(served, columns, "`columns`")
+    names = served.tested or list(columns)[:1]
+    cells = {name: decode(_COLUMN, columns[name], f"Column {quote(name)}") for name in names}
+    check_rows(rows := common_length(cells))
+    return read_json(served.features, [cells[name] for name in served.tested], rows)
+
+
 def read_request(served: Served, body: bytes) -> Matrix:
     check_outline(body := body.removeprefix(codecs.BOM_UTF8))
     if (matrix := read_usual_rows(served, body)) is not None:
@@ -64,15 +88,8 @@ def read_request(served: Served, body: bytes) -> Matrix:
     request = decode(_REQUEST, body)
     if request.subtree is not None or request.explain is not None:
         raise Invalid("`subtree` and `explain` belong in the URL, as in predict?subtree=full&explain=true.")
+    if request.rows is not None and request.columns is None:
+        return _read_rows(served, request.rows)
     if request.columns is not None and request.rows is None:
-        require_tested(served, request.columns, "`columns`")
-        tested = {name: request.columns[name] for name in served.tested}
-        check_rows(rows := common_length(tested or request.columns))
-        return read_json(served.features, list(tested.values()), rows)
-    if request.rows is None or request.columns is not None:
-        raise Invalid('Send either {"rows": [{column: value}]} or {"columns": {column: [values]}}.')
-    check_rows(len(request.rows))
-    for number, row in enumerate(request.rows, 1):
-        require_tested(served, row, f"Row {number}")
-    cells = [[row[name] for row in request.rows] for name in served.tested]
-    return read_json(served.features, cells, len(request.rows))
+        return _read_columns(served, request.columns)
+    raise Invalid('Send either {"rows": [{column: value}]} or {"columns": {column: [values]}}.')

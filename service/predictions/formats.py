@@ -1,5 +1,6 @@
 """The files in which a batch is answered."""
 
+import re
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from itertools import chain
@@ -11,6 +12,8 @@ from polars.io.plugins import register_io_source
 from service.settings import MIB
 
 CSV, PARQUET = "text/csv", "application/vnd.apache.parquet"
+_FORMAT_WORDS = {b"csv": CSV, b"parquet": PARQUET, b"json": None}
+_FORMAT_WORD = re.compile(b"|".join(_FORMAT_WORDS))
 
 FORMULA = r"^\s*(?:[=@]|[+-].*[^0-9.,eE%\s+-]|[+-].*[0-9.][+-])|^[\t\r]"
 """What a spreadsheet would run. A signed number is no formula."""
@@ -46,7 +49,7 @@ def _parquet(frames: Iterator[pl.DataFrame]) -> Iterator[bytes]:
 WRITERS: dict[str, Callable[[Iterator[pl.DataFrame]], Iterator[bytes]]] = {CSV: _csv, PARQUET: _parquet}
 
 
-def accepted(accept: str) -> str | None:
-    """The format that an Accept header names first, if any. Parquet goes by several media types."""
-    places = {accept.lower().find(word): kind for word, kind in (("csv", CSV), ("parquet", PARQUET))}
-    return next((places[place] for place in sorted(places) if place >= 0), None)
+def accepted(accept: bytes) -> str | None:
+    """The format that an Accept header names first, unless that is JSON. Parquet has several media types."""
+    first = _FORMAT_WORD.search(accept.lower())
+    return _FORMAT_WORDS[first[0]] if first else None

@@ -28,7 +28,7 @@ router = APIRouter()
 router.include_router(protocol)
 
 JSON = "application/json"
-_REQUEST = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:rows"\s*:\s*\[|columns"\s*:\s*\{)')
+_REQUEST = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.*"(?:rows"\s*:\s*\[|columns"\s*:\s*\{)', re.DOTALL)
 _OPENING_BYTES = 256
 _FILES: dict[int | str, dict[str, Any]] = {
     200: {"content": {kind: {"schema": {"type": "string", "format": "binary"}} for kind in WRITERS}}
@@ -87,11 +87,11 @@ def _reply_with_file(served: Served, path: Path, options: PredictOptions, kind: 
 async def predict(request: Request) -> Response:
     """JSON rows or columns get JSON. A file in any format gets CSV or, by `Accept`, Parquet."""
     scope, headers = request.scope, dict(request.scope["headers"])
-    options, kind = _options(scope["query_string"]), accepted(headers.get(b"accept", b"").decode("latin-1"))
+    options, kind = _options(scope["query_string"]), accepted(headers.get(b"accept", b""))
     served = await serve_recent(scope["path_params"]["model"], options.subtree, scope["rights"])
     if kind or not headers.get(b"content-type", b"").startswith(JSON.encode()):
         opening, request = await _peek(request)  # curl calls JSON and files alike a form.
-        if kind or not _REQUEST.match(opening):
+        if kind or not _REQUEST.match(opening, 0, _OPENING_BYTES):
             async with receive(request) as upload:
                 return await in_turn(_reply_with_file, served, upload.path, options, kind or CSV)
     body = await read_body(request)

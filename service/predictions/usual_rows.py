@@ -19,6 +19,9 @@ from service.reading.cells import Matrix, read_json
 MOST_FIELDS = 100
 """msgspec looks for a key among a struct's fields one by one, so a dictionary is faster for many."""
 
+MOST_BYTES = 2**22
+"""It keeps the GIL for the whole body: about 20 ms for this many bytes."""
+
 _NO_FIELD_NAME = re.compile(r'[\\"\x00-\x1f]')
 
 
@@ -33,8 +36,14 @@ def _decoder(names: tuple[str, ...], literal: tuple[bool, ...]) -> msgspec.json.
     return msgspec.json.Decoder(rows)
 
 
+def read_flat(served: Served, cells: list[object], rows: int) -> Matrix:
+    """`cells` has the tested values of one row after another."""
+    width = len(served.features)
+    return read_json(served.features, [cells[position::width] for position in range(width)], rows)
+
+
 def read_usual_rows(served: Served, body: bytes) -> Matrix | None:
-    if (decoder := _decoder(served.tested, served.literal)) is None:
+    if len(body) > MOST_BYTES or (decoder := _decoder(served.tested, served.literal)) is None:
         return None
     try:
         rows = decoder.decode(body).rows
@@ -44,4 +53,4 @@ def read_usual_rows(served: Served, body: bytes) -> Matrix | None:
     cells, width = list(chain.from_iterable(map(msgspec.structs.astuple, rows))), len(served.features)
     if all(served.literal):
         return Matrix(np.fromiter(cells, np.float64, len(cells)).reshape(len(rows), width).T.copy(), {})
-    return read_json(served.features, [cells[position::width] for position in range(width)], len(rows))
+    return read_flat(served, cells, len(rows))

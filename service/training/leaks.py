@@ -9,8 +9,10 @@ import numpy as np
 import engine
 from service.reading.cells import Floats
 
-SUSPECTS = 3
-ROWS = 20_000
+SUSPECT = 0.2
+"""A column with less of the grown tree's importance is not tested."""
+
+ROWS = 10_000
 FEWEST_ROWS = 20
 
 # What may remain, as a share of the difference between neighbours in a random order.
@@ -32,12 +34,10 @@ def _gives_amount_away(ordered: Floats) -> bool:
 
 
 def find_leaks(problem: engine.Problem, full: engine.Tree) -> list[int]:
-    """The columns that do, among those that matter most to the grown tree."""
     x, y = problem.sample.x, problem.sample.y
     if len(y) < FEWEST_ROWS:
         return []
-    shares = engine.importance(full, len(x))
-    suspects = [column for column in np.argsort(-shares)[:SUSPECTS].tolist() if shares[column] > 0]
+    suspects = np.flatnonzero(engine.importance(full, len(x)) >= SUSPECT).tolist()
     # In random order, or the ties in a file that is sorted by its target would look like a leak.
     rows = np.random.default_rng(0).choice(len(y), min(len(y), ROWS), replace=False)
     gives_away, y = _gives_class_away if problem.classes else _gives_amount_away, y[rows]

@@ -1,6 +1,6 @@
-"""Choosing, listing and deleting."""
+"""Choosing, listing, guarding and deleting."""
 
-from tests.harness import checked
+from tests.harness import Api, checked
 from tests.models.helpers import PENGUINS, get, refused
 
 ROWS = PENGUINS.head(3).to_dicts()
@@ -37,3 +37,23 @@ def test_a_model_outlives_its_dataset_and_job_but_not_its_delete(api):
         api.delete(url),
     ):
         refused(reply, 404, "model_not_found")
+
+
+def test_a_read_key_reaches_only_the_served_tree_even_with_no_room_to_cache_it(start_server):
+    server = start_server(api_keys="all", read_keys="some", model_cache_bytes=5000)
+    model = server.api.train(PENGUINS, "species")
+    checked(server.api.put("/v1/aliases/live", json={"model_id": model["id"], "subtree": "leaves:2"}))
+    tensor = {"name": "flipper_length_mm", "shape": [1], "datatype": "FP64", "data": [181]}
+    with Api(server.url, "some") as reader:
+        assert reader.predict(model, ROWS)["predictions"] == ["Adelie"] * 3
+        for subtree, status in (("leaves:2", 200), ("full", 403), ("step:0", 403), ("alpha:0", 403)):
+            replies = [
+                *(
+                    reader.get(f"/v1/models/live{part}?subtree={subtree}")
+                    for part in ("", "/tree", "/export")
+                ),
+                reader.post(f"/v1/models/live/predict?subtree={subtree}", json={"rows": ROWS}),
+                reader.post(f"/v1/models/live/predict?subtree={subtree}", content=PENGUINS.write_csv()),
+                reader.post(f"/v2/models/live/versions/{subtree}/infer", json={"inputs": [tensor]}),
+            ]
+            assert {reply.status_code for reply in replies} == {status}

@@ -47,9 +47,14 @@ def test_every_spelling_of_a_row_gets_the_same_answer(post, row):
     "content_type", [None, "application/x-www-form-urlencoded", "application/json; charset=utf-8"]
 )
 def test_json_is_json_whatever_curl_calls_it(post, content_type):
-    body = b"\xef\xbb\xbf" + json.dumps({"rows": [LOAN]}, indent=2).encode()
+    body = b"\xef\xbb\xbf" + json.dumps({"request": 7, "rows": [LOAN]}, indent=2).encode()
     reply = post(body, headers={"Content-Type": content_type} if content_type else {})
     assert checked(reply)["predictions"] == ["True-TRUE-007-03"]
+
+
+def test_the_first_format_in_accept_decides(post):
+    for accept, kind in (("application/json, text/csv", "application/json"), ("text/csv, */*", "text/csv")):
+        assert post({"rows": [LOAN]}, headers={"Accept": accept}).headers["Content-Type"].startswith(kind)
 
 
 def test_a_misspelt_key_is_never_a_missing_value(post):
@@ -76,7 +81,7 @@ def test_only_the_tested_columns_are_needed(api, loans):
         ({"rows": [LOAN | {"age": [41]}]}, "bad_cell", "'age'"),
         ({"rows": [LOAN | {"day": "soon"}]}, "bad_cell", "'day'"),
         ({"rows": [LOAN | {"age": math.nan}]}, "invalid_json", "null, not NaN"),
-        ({"rows": [[41]]}, "invalid_request", "rows[0]"),
+        ({"rows": [[41]]}, "invalid_request", "Row 1"),
         ([LOAN], "invalid_request", "Expected `object`"),
         (LOAN, "invalid_request", "Send either"),
         ({"rows": [LOAN], "columns": {}}, "invalid_request", "Send either"),
@@ -107,9 +112,9 @@ def test_too_many_rows(post, body):
 
 
 def test_a_long_request_is_answered_like_short_ones(post):
-    short, long = (checked(post({"rows": LOANS.to_dicts() * times})) for times in (1, 200))
+    short, long = (checked(post({"rows": LOANS.to_dicts() * times})) for times in (1, 1000))
     for field in ("predictions", "leaf_ids", "probabilities"):
-        assert long[field] == short[field] * 200
+        assert long[field] == short[field] * 1000
 
 
 def test_awkward_names(api):
