@@ -60,7 +60,7 @@ def load_as(dataset: DatasetRow, columns: Sequence[Column]) -> Matrix:
     levels = dict(_levels(dataset, names))
     for values, column in zip(matrix.x, columns, strict=True):
         cells = as_cells(own[column.name], values, levels.get(column.name))
-        values[:] = read_column(column, Table({column.name: cells}, dataset.rows), matrix.unseen)
+        values[:] = read_column(column, Table({column.name: cells}, dataset.rows), matrix.unseen).to_numpy()
     return matrix
 
 

@@ -70,7 +70,7 @@ def read_spans(blob_ids: list[str], spans: Mapping[Key, Span]) -> Iterator[tuple
     for blob, group in groupby(ordered, key=lambda item: item[1].blob):
         members = list(group)
         at = members[0][1].start
-        for chunk in map(memoryview, blobs.chunks(blob_ids[blob], at, members[-1][1].stop)):
+        for chunk in blobs.chunks(blob_ids[blob], at, members[-1][1].stop):
             for key, (_, start, stop) in members:
-                yield key, max(at - start, 0), chunk[max(start - at, 0) : stop - at]
+                yield key, max(at - start, 0), memoryview(chunk)[max(start - at, 0) : stop - at]
             at += len(chunk)

@@ -73,7 +73,7 @@ def _write_columns(dataset: DatasetRow, table: Table, query: UploadQuery, writer
     dataset.rows, dataset.columns, dataset.places = table.rows, [], {}
     remarks = []
     for column, values, levels, remarked in _prepared(table, query):
-        spans = writer.add(values.array.data), levels and writer.add(levels)
+        spans = writer.add(values.array.data), writer.add(levels) if levels else None
         dataset.places[column.name] = list(Place(values.array.dtype.str, values.scale, *spans))
         dataset.columns.append(column.model_dump(mode="json"))
         remarks.append(remarked)

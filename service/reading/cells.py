@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from math import isfinite, nan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine import UNSEEN
+from engine import UNSEEN, cores
 from service.reading.column import Column
 from service.reading.conventions import decimal_mark, read_dates
 from service.reading.dates import microseconds
@@ -22,6 +23,7 @@ from service.schemas import Notice
 
 Floats = NDArray[np.float64]
 
+LONG = 50_000  # rows, from which threads pay
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
@@ -36,30 +38,37 @@ class Matrix(NamedTuple):
     def warnings(self) -> list[Notice]:
         return [
             Notice(code="unseen_level", message=f"Column {quote(name)}: training never saw {listed(levels)}.")
-            for name, levels in self.unseen.items()
+            for name, levels in sorted(self.unseen.items())
         ]
 
 
 def read_table(columns: Sequence[Column], table: Table) -> Matrix:
     matrix = Matrix(np.empty((len(columns), table.rows)), {})
-    for position, column in enumerate(columns):
-        matrix.x[position] = read_column(column, table, matrix.unseen)
+
+    def fill(column: Column, out: Floats) -> None:
+        start = 0
+        for part in read_column(column, table, matrix.unseen).get_chunks():  # joining them would copy
+            out[start : start + len(part)] = part.to_numpy()
+            start += len(part)
+
+    with ThreadPoolExecutor(cores()) as pool:
+        list((pool.map if table.rows > LONG else map)(fill, columns, matrix.x))
     return matrix
 
 
-def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> Floats:
-    """The table's column of the same name. New levels are added to `unseen`."""
+def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> pl.Series:
+    """The table's column of the same name, as Float64. New levels are added to `unseen`."""
     cells = table.columns[column.name]
     if column.type == "categorical":
         texts, codes = dictionary(cells)
-        return np.array([*(_level(column, text, unseen) for text in texts.to_list()), nan])[codes]
+        return pl.Series(np.array([*(_level(column, text, unseen) for text in texts.to_list()), nan])[codes])
     if column.type == "datetime" and cells.dtype.is_temporal():
-        return microseconds(cells).to_numpy()
+        return microseconds(cells)
     if column.type == "numeric" and cells.dtype.is_numeric():
-        return finite(table, column, cells).cast(pl.Float64).to_numpy()
+        return finite(table, column, cells).cast(pl.Float64)
     text = column.marks.blank(cells.cast(pl.String))
     if column.type == "datetime":
-        values, kind = read_dates(table, column.name, text, column)[0], "date"
+        values, kind = read_dates(table, column.name, text, column).values, "date"
     else:
         values, kind = _numbers(column, table, text), "number"
     if values.null_count() > text.null_count():
@@ -69,7 +78,7 @@ def read_column(column: Column, table: Table, unseen: dict[str, list[str]]) -> F
             f"{table.place(column.name, row)}: {quote(text[row])} is not a {kind}{form}, as this column was "
             "in training. Correct it, or leave it empty if it is missing."
         )
-    return finite(table, column, values).to_numpy()
+    return finite(table, column, values)
 
 
 def unread(text: pl.Series, values: pl.Series) -> pl.Series:
@@ -120,7 +129,7 @@ def read_json(columns: Sequence[Column], cells: Sequence[Sequence[object]], rows
     return matrix
 
 
-def _usual_values(column: Column, cells: Sequence[object]) -> Sequence[object]:
+def _usual_values(column: Column, cells: Sequence[object]) -> Sequence[Any]:
     """What numpy turns into the column's values. Raises a built-in error at the first unusual cell."""
     if column.type == "categorical":
         exact: dict[object, float] = column.level_index.exact  # type: ignore[assignment]
@@ -157,11 +166,11 @@ def _any_values(
         return [codes[text] for text in texts]
     table = Table({column.name: pl.Series(texts, dtype=pl.String)}, len(texts))
     if column.type == "datetime":
-        return read_column(column, table, unseen)
+        return read_column(column, table, unseen).to_numpy()
     # A JSON number has a decimal point whatever the mark of the texts beside it.
     typed = [row for row, cell in enumerate(cells) if type(cell) is float and isfinite(cell)]
     table.columns[column.name].scatter(typed, "")
-    values = read_column(column, table, unseen).copy()
+    values = read_column(column, table, unseen).to_numpy(writable=True)
     values[typed] = _usual_values(column, [cells[row] for row in typed])
     return values
 

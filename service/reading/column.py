@@ -36,6 +36,7 @@ class Column(BaseModel):
     grouped: bool = False  # thousands were separated
     unit: str = ""
     date_format: str | None = None
+    first_year: int | None = None  # of the hundred that years of two digits stand for
 
     @cached_property
     def marks(self) -> Marks:

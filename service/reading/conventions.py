@@ -4,10 +4,13 @@ An option decides first, then what the column's other cells prove, then the trai
 the file. What is still open after that is refused, never guessed.
 """
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import polars as pl
 
 from service.reading.column import Column, DecimalMark
-from service.reading.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, parse_dates
+from service.reading.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, microseconds, parse_dates
 from service.reading.errors import Ambiguous, quote
 from service.reading.numbers import EITHER_WAY, OTHER_MARK, proven_marks
 from service.reading.table import Table
@@ -44,11 +47,35 @@ def _likely_mark(table: Table, seen: DecimalMark, trained: Column | None) -> Dec
     return "." if by_machine else None
 
 
-def read_dates(
-    table: Table, name: str, text: pl.Series, trained: Column | None = None
+class Dates(NamedTuple):
+    values: pl.Series  # microseconds; null where the cell is null or no date
+    date_format: str | None  # this and the next are what later cells need, to be read alike
+    first_year: int | None
+
+
+def read_dates(table: Table, name: str, text: pl.Series, trained: Column | None = None) -> Dates:
+    values, date_format = _read_in_order(table, name, text, trained)
+    short = values.is_not_null() & ~text.str.contains(r"\d{4}")
+    if not short.any():
+        return Dates(values, date_format, None)
+    moments = values.filter(short).cast(pl.Int64).cast(pl.Datetime("us"))
+    first = (trained and trained.first_year) or _first_year(moments.dt.year())
+    centuries = (first + 99 - moments.dt.year()) // 100
+    moved = microseconds(moments.dt.offset_by((centuries * 100).cast(pl.String) + "y"))
+    return Dates(values.scatter(short.arg_true(), moved), date_format, first)
+
+
+def _first_year(years: pl.Series) -> int:
+    """The century turns in the middle of the longest run of unused years, so that the dates stay together."""
+    used = sorted((years % 100).unique())
+    before, after = max(pairwise([*used, used[0] + 100]), key=lambda pair: pair[1] - pair[0])
+    return 1901 + int((before + after - 1) // 2) % 100
+
+
+def _read_in_order(
+    table: Table, name: str, text: pl.Series, trained: Column | None
 ) -> tuple[pl.Series, str | None]:
-    """The dates, and the format that later cells will need to be read alike."""
-    date_format = table.options.date_format or (trained and trained.date_format)
+    date_format = table.options.date_format or (trained.date_format if trained else None)
     if date_format or not text.str.contains(r"^\d\d?[-/.]\d\d?[-/.]\d\d|, \d\d?/").any():
         return parse_dates(text, date_format), date_format
     readings = {order: parse_dates(text, order) for order in (DAY_FIRST, MONTH_FIRST, YEAR_FIRST)}

@@ -183,9 +183,9 @@ def _refuse_short_rows(table: Table, source: Source, layout: Layout) -> None:
 
 def _separators_add_up(table: Table, source: Source) -> bool:
     """No row is too long, so none is too short if the file has as many separators as full rows would."""
-    in_file = sum(np.count_nonzero(block == ord(source.separator)) for block in _blocks(source.path))
+    in_file = sum(int(np.count_nonzero(block == ord(source.separator))) for block in _blocks(source.path))
     texts = (cells.cast(pl.String) for cells in table.columns.values() if is_text(cells))
-    in_cells = sum(text.str.count_matches(source.separator, literal=True).sum() for text in texts)
+    in_cells = sum(int(text.str.count_matches(source.separator, literal=True).sum()) for text in texts)
     whole = table.lines is not None and source.start == 1 and table.lines[-1] == table.rows + 1
     return whole and in_file - in_cells == (table.rows + 1) * (len(table.columns) - 1)
 

@@ -54,7 +54,7 @@ class _Typing:
         if self.name in self.options.categorical:
             return self._as_levels(by_case=False)
         if self.cells.dtype.is_temporal():
-            return self._as_dates(microseconds(self.cells), None)
+            return self._as_dates(microseconds(self.cells))
         if not is_text(self.cells) and not self._may_be_compact_dates():
             return self._as_numbers(self.cells) or self._as_levels()
         if self.name in self.options.numeric:
@@ -81,7 +81,10 @@ class _Typing:
         return [self._try_numbers, self._try_dates] if numbers + dates >= len(texts) / 4 else []
 
     def _try_numbers(self, text: pl.Series) -> Typed | None:
-        if text.str.contains(CODE).any():
+        if (codes := text.str.contains(CODE)).any():
+            if text.str.len_chars().drop_nulls().n_unique() > 1:
+                row = codes.arg_true()[0]
+                self.remarks["leading_zeros"] = f"{self.table.place(self.name, row)}: {quote(text[row])}"
             return None
         try:
             decimal = decimal_mark(self.table, self.name, text)
@@ -121,8 +124,11 @@ class _Typing:
         return self._finish(pack(finite(self.table, self.column, numbers.values)))
 
     def _try_dates(self, text: pl.Series) -> Typed | None:
-        values, date_format = read_dates(self.table, self.name, text)
-        return self._as_dates(values, date_format) if self._accepts(text, values, "date") else None
+        dates = read_dates(self.table, self.name, text)
+        if not self._accepts(text, dates.values, "date"):
+            return None
+        self._set(date_format=dates.date_format, first_year=dates.first_year)
+        return self._as_dates(dates.values)
 
     def _accepts(self, text: pl.Series, values: pl.Series, kind: str) -> bool:
         """Whether every cell was read. Refuses a column that is surely of this kind, but for some cells."""
@@ -157,10 +163,10 @@ class _Typing:
             self._note_marks(marks.filter(~marks.str.to_lowercase().is_in(["", *map(str.lower, AMONG_TEXT)])))
         return self._finish(values, summary)
 
-    def _as_dates(self, moments: pl.Series, date_format: str | None) -> Typed:
+    def _as_dates(self, moments: pl.Series) -> Typed:
         ticks = moments.cast(pl.Int64)
         grain = next(grain for grain in (DAY, SECOND, 1) if (ticks % grain == 0).all())
-        self._set(type="datetime", grain=grain, date_format=date_format)
+        self._set(type="datetime", grain=grain)
         return self._finish(pack(moments))
 
     def _finish(self, values: Packed, summary: Summary | None = None) -> Typed:

@@ -74,18 +74,20 @@ class Body:
         return sure and len(units) == len(cells) and not any(others)
 
     def holds(self, row: Row) -> bool:
-        """Names that are numbers, such as years, positions or wavelengths, rise from left to right."""
+        """Names that are numbers are years, or rise from left to right, as positions and wavelengths do."""
         numbers, recurring = self._split(row)
         if not numbers or not all(map(_is_value, numbers)):
             return False
-        values = pl.Series(numbers).cast(pl.Float64, strict=False).drop_nulls().to_list()
-        steps = {after - before for before, after in pairwise(values)}
-        return any(recurring) or (min(steps, default=1) <= 0 if recurring else steps != {1})
+        plain = pl.Series(numbers).str.replace(",", ".").cast(pl.Float64, strict=False).drop_nulls()
+        if any(recurring) or plain.is_between(1900, 2100).all():
+            return any(recurring)
+        steps = {after - before for before, after in pairwise(plain)}
+        return min(steps, default=1) <= 0 if recurring else steps != {1}
 
 
 def find_layout(head: Sequence[Row], header_row: int | None) -> Layout:
     used = [index for index, row in enumerate(head) if filled(row)]
-    if not used or (header_row or 0) > len(head):
+    if not used or (header_row and header_row - 1 not in used):
         raise EmptyTable(f"The file has no cells{f' in row {header_row}' if header_row else ''}.")
     at = _header_index(head, used) if header_row is None else max(header_row - 1, 0)
     below = [head[index] for index in used if index > at][:BODY_ROWS]

@@ -1,4 +1,4 @@
-"""Streams a request's file to a temporary folder, which is gone when the request ends, however it ends."""
+"""Streams a request's file to disk, hashing it on the way."""
 
 import asyncio
 import hashlib
@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, TypeVar, TypeVarTuple
 
 from anyio import CapacityLimiter, to_thread
@@ -17,6 +16,7 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from service.endpoints import check_size
 from service.errors import Invalid
 from service.reading.errors import quote
+from service.reading.scratch import scratch
 from service.settings import MIB
 
 Result = TypeVar("Result")
@@ -48,28 +48,29 @@ async def in_turn(work: Callable[[*Arguments], Result], *arguments: *Arguments) 
 @dataclass
 class Upload:
     path: Path  # alone in a folder, where readers may put other files
-    sha256: str = ""
+    sha256: str = ""  # empty unless a digest was asked for
     filename: str | None = None
 
 
 class RawBody:
-    def __init__(self, file: BinaryIO) -> None:
-        self._file, self._digest = file, hashlib.sha256()
+    def __init__(self, file: BinaryIO, digest: bool) -> None:
+        self._file, self._digest = file, hashlib.sha256() if digest else None
 
     def write(self, parts: list[bytes]) -> None:
         for part in parts:
-            self._digest.update(part)
+            if self._digest:
+                self._digest.update(part)
             self._file.write(part)
 
     def finish(self, upload: Upload) -> None:
-        upload.sha256 = self._digest.hexdigest()
+        upload.sha256 = self._digest.hexdigest() if self._digest else ""
 
 
 class FormBody(RawBody):
     """Keeps the field `file` of a multipart form."""
 
-    def __init__(self, file: BinaryIO, boundary: bytes) -> None:
-        super().__init__(file)
+    def __init__(self, file: BinaryIO, digest: bool, boundary: bytes) -> None:
+        super().__init__(file, digest)
         self._header, self._fields, self._ended = b"", list[dict[bytes, bytes]](), False
         self._parser = MultipartParser(
             boundary,
@@ -113,23 +114,20 @@ class FormBody(RawBody):
 
 
 @asynccontextmanager
-async def receive(request: Request) -> AsyncIterator[Upload]:
+async def receive(request: Request, *, digest: bool = True) -> AsyncIterator[Upload]:
     """The file is the raw body, whatever its type is said to be, or the field `file` of a form."""
     kind, parameters = parse_options_header(request.headers.get("content-type"))
     boundary = parameters.get(b"boundary") if kind == b"multipart/form-data" else None
-    folder = TemporaryDirectory(prefix="prunery-upload-")
-    try:
-        upload = Upload(Path(folder.name, "upload"))
-        with upload.path.open("wb") as file:
+    async with scratch() as path:
+        upload = Upload(path)
+        with path.open("wb") as file:
             try:
-                body = FormBody(file, boundary) if boundary else RawBody(file)
+                body = FormBody(file, digest, boundary) if boundary else RawBody(file, digest)
                 await _copy(request, body)
             except FormParserError as error:
                 raise Invalid(f"The multipart form is malformed: {error}.") from None
             body.finish(upload)
         yield upload
-    finally:
-        await asyncio.to_thread(folder.cleanup)
 
 
 async def _copy(request: Request, body: RawBody) -> None:

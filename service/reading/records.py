@@ -87,12 +87,19 @@ def _elements(text: str, position: int, decoder: json.JSONDecoder) -> Iterator[A
 
 
 def _unwrap(document: dict[str, Any]) -> Iterable[Any]:
-    """The records of `{"rows": [records]}`, `{column: [values]}` or pandas' `{column: {row: value}}`."""
+    """The records of `{"rows": [records]}`, of `{column: [values]}`, and of pandas' other layouts."""
     lists = [value for value in document.values() if isinstance(value, list)]
     if tables := [value for value in lists if value and isinstance(value[0], dict)]:
         return max(tables, key=len)
-    if isinstance(columns := document.get("columns"), dict):
-        return _unwrap(columns)
+    match document:
+        case {"columns": dict(columns)}:
+            return _unwrap(columns)
+        case {"columns": list(names), "data": list(data)}:
+            if not all(isinstance(row, list) and len(row) == len(names) for row in data):
+                raise MalformedTable(
+                    "The JSON's rows are ragged: give each a list with a value for each column."
+                )
+            return (_object(list(zip(map(str, names), row, strict=True))) for row in data)
     if lists and len(lists) == len(document):
         if len(set(map(len, lists))) > 1:
             raise MalformedTable("The JSON's columns are ragged: give each as many values as the others.")

@@ -123,6 +123,7 @@ FORMS = {
     "json in an object": lambda t: as_json({"count": t.height, "rows": t.to_dicts()}),
     "json columns": lambda t: as_json(t.to_dict(as_series=False)),
     "json of pandas": lambda t: as_json({column.name: dict(enumerate(column)) for column in t}),
+    "json split": lambda t: as_json({"columns": t.columns, "data": t.rows()}),
     "json lines": lambda t: t.write_ndjson(),
     "gzipped json lines": lambda t: gzip.compress(t.write_ndjson().encode()),
     "xlsx": lambda t: workbook(data=cells(t)),

@@ -98,6 +98,10 @@ def test_levels_stay_as_they_are(api, cells):
     assert typed(api, cells) == ("categorical", cells)
 
 
+def test_one_leading_zero_among_numbers_is_named(api):
+    assert "row 501" in warned(api.upload(column_file([*range(500), "012", 5] + [1] * 100)))["leading_zeros"]
+
+
 def test_marks_among_levels_are_counted_and_can_be_kept(api):
     cells = ["NA", "EMEA", "APAC", "NA", ""]
     dataset, values = read_back(api, column_file(cells))
@@ -165,6 +169,16 @@ def test_times_are_kept_and_zones_become_utc(api):
     cells = ["2024-01-31T14:05:00Z", "2024-01-31 15:05:00+01:00", "1/31/2024 2:05 PM", "2024-01-31 14:05"]
     assert typed(api, cells) == ("datetime", ["2024-01-31T14:05:00"] * 4)
     assert typed(api, ["2024-01-31 14:05:00.25"])[1] == ["2024-01-31T14:05:00.250000"]
+
+
+def test_years_of_two_digits_stay_together(api):
+    assert typed(api, ["31/01/42", "31/01/68", "31/01/70", "29/02/00"])[1] == [
+        "1942-01-31",
+        "1968-01-31",
+        "1970-01-31",
+        "2000-02-29",
+    ]
+    assert typed(api, ["31-Jan-24", "31-Jan-54"])[1] == ["2024-01-31", "2054-01-31"]
 
 
 def test_day_and_month_that_cannot_be_told_apart(api):

@@ -1,15 +1,22 @@
 """The datasets routes, their limits, and what an upload leaves behind."""
 
+import asyncio
 import gzip
 import hashlib
+import re
 import socket
 import sqlite3
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 
+from service.datasets.schemas import UploadQuery
+from service.reading.remarks import MESSAGES
+from service.reading.scratch import remove_abandoned, scratch
 from tests.harness import Server, checked, until
 from tests.tables.files import customers, parquet, plain, refusal, workbook
 
@@ -149,3 +156,25 @@ def test_a_deleted_dataset_leaves_nothing(small):
     assert leftovers(small)
     small.api.delete(f"/v1/datasets/{dataset['id']}")
     assert not leftovers(small)
+
+
+def test_a_start_removes_what_a_killed_server_left_and_nothing_in_use(tmp_path, monkeypatch):
+    async def start_during_an_upload():
+        async with scratch() as path:
+            path.touch()
+            remove_abandoned()
+            assert list(tmp_path.iterdir()) == [path.parent]
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "prunery-upload-old").mkdir()
+    (tmp_path / "prunery-upload-old/upload").touch()
+    asyncio.run(start_during_an_upload())
+
+
+def test_the_manual_has_every_option_and_warning():
+    root = Path(__file__).parents[2]
+    source = "".join(
+        path.read_text() for name in ("reading", "datasets") for path in root.glob(f"service/{name}/*.py")
+    )
+    names = {*UploadQuery.model_fields, *MESSAGES, *re.findall(r'\.warn\(\s*"(\w+)"', source)}
+    assert set(re.findall(r"^\| `([a-z_]+)` \|", (root / "docs/data.md").read_text(), re.MULTILINE)) == names

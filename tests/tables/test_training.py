@@ -51,6 +51,14 @@ def test_dates_are_split_in_time_order_and_shown_as_dates(api):
     assert scored(api, model, "day\n01/10/2024\n10/01/2024\n") == ["true", "false"]
 
 
+def test_years_of_two_digits_are_scored_in_the_century_of_training(api):
+    model = api.train(
+        "born,old\n" + "".join(f"31/01/{year},{year < 60}\n" for year in range(35, 99)), "old", **QUICK
+    )
+    assert scored(api, model, "born\n01/02/36\n") == ["true"]
+    assert api.predict(model, [{"born": "1936-02-01"}, {"born": "01/02/01"}])["predictions"] == [True, False]
+
+
 @pytest.fixture(scope="module")
 def codes(api):
     """`007` and `12` are hits, and so is any row with a size over a thousand."""
