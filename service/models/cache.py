@@ -21,7 +21,8 @@ def footprint(value: object) -> int:
 
 
 _entries: LRUCache[tuple[object, ...], Any] = LRUCache(settings.model_cache_bytes, footprint)
-_turn = threading.Condition()
+_lock = threading.Lock()
+_turn = threading.Condition(_lock)
 
 
 def remembered(load: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
@@ -29,22 +30,22 @@ def remembered(load: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 
     Threads that want the same missing entry wait for one load.
     """
-    wrapper = cached(_entries, key=lambda *arguments: (load, *arguments), condition=_turn)(load)
+    wrapper = cached(_entries, key=lambda *arguments: (load, *arguments), lock=_lock, condition=_turn)(load)
     return cast("Callable[Arguments, Value]", wrapper)
 
 
 def peek(function: Callable[..., Value], *arguments: object) -> Value | None:
     """What a remembered function would return, if it can do so without loading anything."""
-    with _turn:
+    with _lock:
         return cast("Value | None", _entries.get((function.__wrapped__, *arguments)))  # type: ignore[attr-defined]
 
 
 def forget(function: Callable[..., object], *arguments: object) -> None:
-    with _turn:
+    with _lock:
         _entries.pop((function.__wrapped__, *arguments), None)  # type: ignore[attr-defined]
 
 
 def forget_model(model_id: str) -> None:
-    with _turn:
+    with _lock:
         for key in [key for key in _entries if key[1] == model_id]:
             del _entries[key]

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from service.aliases.tables import AliasRow
 from service.database import OUTAGES, pool
-from service.models.cache import forget, remembered
+from service.models.cache import forget, peek, remembered
 from service.models.errors import ModelNotFound
 from service.models.tables import ModelRow
 
@@ -82,7 +82,7 @@ def _watch(name: str) -> _Watch:
 
 async def locate_recent(name: str) -> Pointer:
     """Where the name pointed less than a second ago or, during an outage, when the database last answered."""
-    watch, now = _watch(name), monotonic()
+    watch, now = peek(_watch, name) or _watch(name), monotonic()
     if watch.pointer is None:
         if failure := await asyncio.shield(watch.refresh(now)):
             raise failure

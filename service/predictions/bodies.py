@@ -31,19 +31,17 @@ _ROW = msgspec.json.Decoder(dict[str, Any])
 _COLUMN = msgspec.json.Decoder(list[Any])
 
 
-def decode(
-    decoder: msgspec.json.Decoder[Decoded], text: bytes | msgspec.Raw, place: str = "The body"
-) -> Decoded:
+def not_json(error: Exception) -> InvalidJson:
+    return InvalidJson(f"The body is not valid JSON ({error}). A missing value is null, not NaN.")
+
+
+def _decode(decoder: msgspec.json.Decoder[Decoded], text: bytes | msgspec.Raw, place: str) -> Decoded:
     try:
         return decoder.decode(text)
     except msgspec.ValidationError as error:
         raise Invalid(f"{place}: {error}.") from None
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InvalidJson(
-            f"The body is not valid JSON ({error}). A missing value is null, not NaN."
-        ) from None
-    except RecursionError:
-        raise InvalidJson("The body is nested too deeply.") from None
+    except (ValueError, RecursionError) as error:
+        raise not_json(error) from None
 
 
 def require_tested(served: Served, given: Collection[str], place: str) -> None:
@@ -67,7 +65,7 @@ def _read_rows(served: Served, rows: list[msgspec.Raw]) -> Matrix:
     check_rows(len(rows))
     cells: list[object] = []
     for number, text in enumerate(rows, 1):
-        row = decode(_ROW, text, place := f"Row {number}")
+        row = _decode(_ROW, text, place := f"Row {number}")
         require_tested(served, row, place)
         cells += map(row.__getitem__, served.tested)
     return read_flat(served, cells, len(rows))
@@ -76,7 +74,7 @@ def _read_rows(served: Served, rows: list[msgspec.Raw]) -> Matrix:
 def _read_columns(served: Served, columns: dict[str, msgspec.Raw]) -> Matrix:
     require_tested(served, columns, "`columns`")
     names = served.tested or list(columns)[:1]
-    cells = {name: decode(_COLUMN, columns[name], f"Column {quote(name)}") for name in names}
+    cells = {name: _decode(_COLUMN, columns[name], f"Column {quote(name)}") for name in names}
     check_rows(rows := common_length(cells))
     return read_json(served.features, [cells[name] for name in served.tested], rows)
 
@@ -85,7 +83,7 @@ def read_request(served: Served, body: bytes) -> Matrix:
     check_outline(body := body.removeprefix(codecs.BOM_UTF8))
     if (matrix := read_usual_rows(served, body)) is not None:
         return matrix
-    request = decode(_REQUEST, body)
+    request = _decode(_REQUEST, body, "The body")
     if request.subtree is not None or request.explain is not None:
         raise Invalid("`subtree` and `explain` belong in the URL, as in predict?subtree=full&explain=true.")
     if request.rows is not None and request.columns is None:

@@ -103,6 +103,8 @@ def test_the_client_shows_our_errors(client, loans):
         ({"shape": [2]}, b"", "do not fill the shape"),
         ({"shape": [1, 2], "data": [1, 2]}, b"", "[N] or [N, 1]"),
         ({"shape": [2], "data": [1, 2]}, b"", "1 and 2 values"),
+        ({"shape": [2, 2], "data": [[1, 2, 3], [4]]}, b"", "do not fill the shape"),
+        ({"data": 41}, b"", "inputs[0].data"),
         ({"datatype": "REAL"}, b"", "datatype"),
         ({"name": "day"}, b"", "twice"),
         ({"parameters": {"binary_data_size": 8}}, b"1234", "not whole FP64"),

@@ -8,8 +8,9 @@ from service.models.served import Served
 from service.models.stored import load_model
 from service.predictions.replies import json_array
 from service.predictions.v2.inputs import read_inputs
+from service.predictions.v2.requests import Inference
 from service.predictions.v2.schemas import ModelMetadata, TensorMetadata
-from service.predictions.v2.tensors import DTYPES, Array, Inference, InvalidTensor, read_inference
+from service.predictions.v2.tensors import DTYPES, Array, InvalidTensor, read_inference
 from service.reading.errors import listed
 
 _DATATYPES = {str: "BYTES", bool: "BOOL", int: "INT64", float: "FP64"}

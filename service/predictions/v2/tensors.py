@@ -4,19 +4,17 @@ import math
 import struct
 from contextlib import suppress
 from itertools import chain
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from service.errors import Invalid
-from service.predictions.bodies import decode
-from service.predictions.limits import check_outline, check_rows
+from service.predictions.limits import check_rows
+from service.predictions.v2.requests import Inference, Input, parse_inference
 from service.reading.errors import quote
 
 Array = NDArray[Any]
-Count = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
 
 DTYPES = {
     "BOOL": "?",
@@ -34,43 +32,15 @@ class InvalidTensor(Invalid):
         super().__init__(f"Tensor {quote(name)}: {fault}.")
 
 
-class Parameters(msgspec.Struct):
-    binary_data_size: Count | None = None
-    binary_data: bool | None = None
-    binary_data_output: bool | None = None
-
-
-class Input(msgspec.Struct):
-    name: str
-    shape: Annotated[list[Count], msgspec.Meta(max_length=2)]
-    datatype: str
-    data: list[Any] | None = None
-    parameters: Parameters | None = None
-
-
-class Output(msgspec.Struct):
-    name: str
-    parameters: Parameters | None = None
-
-
-class Inference(msgspec.Struct):
-    inputs: Annotated[list[Input], msgspec.Meta(min_length=1)]
-    outputs: list[Output] | None = None
-    id: str | None = None
-    parameters: Parameters | None = None
-
-
-_INFERENCE = msgspec.json.Decoder(Inference)
-
-
 def _from_json(tensor: Input) -> Array:
     """Numbers are taken as they are written, whatever precision the datatype names."""
-    cells = tensor.data or []
+    data = tensor.data
+    if data and tensor.datatype.startswith("FP") and isinstance(data[0], float | int):
+        with suppress(TypeError, ValueError):  # at text or null
+            return np.frombuffer(data.as_buffer(of_type="d"))
+    cells: list[Any] = data.as_list() if data else []
     if all(isinstance(row, list) and [len(row)] == tensor.shape[1:] for row in cells):
         cells = list(chain.from_iterable(cells))
-    if tensor.datatype.startswith("FP"):
-        with suppress(struct.error):  # It is three times as fast as numpy, and refuses text and null.
-            return np.frombuffer(struct.pack(f"{len(cells)}d", *cells))
     return np.fromiter(cells, object, len(cells))
 
 
@@ -105,8 +75,7 @@ def _read(tensor: Input, data: bytes | None) -> Array:
 
 def read_inference(body: bytes, json_bytes: int) -> tuple[Inference, dict[str, Array]]:
     """The request, and its tensors by name. Binary tensors follow the first `json_bytes` of the body."""
-    check_outline(header := body[:json_bytes])
-    inference, tensors, start = decode(_INFERENCE, header), {}, json_bytes
+    inference, tensors, start = parse_inference(body[:json_bytes]), {}, json_bytes
     for tensor in inference.inputs:
         if tensor.name in tensors:
             raise InvalidTensor(tensor.name, "it is given twice")
