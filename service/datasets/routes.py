@@ -1,24 +1,14 @@
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from service.datasets import operations, uploading
 from service.datasets.schemas import Dataset, DatasetList, DatasetRows, UploadQuery
 from service.endpoints import IdempotencyKey, takes_files
 from service.pagination import PagingQuery
 from service.reading.receiving import FILE_BODY, in_turn, receive
-from service.reading.scratch import remove_abandoned
 
-
-@asynccontextmanager
-async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
-    remove_abandoned()
-    yield
-
-
-router = APIRouter(prefix="/v1/datasets", tags=["datasets"], lifespan=_lifespan)
+router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 
 
 @router.post("", status_code=201, openapi_extra=FILE_BODY)

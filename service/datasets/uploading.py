@@ -54,7 +54,7 @@ def store(upload: Upload, query: UploadQuery, key: str | None) -> Dataset:
 def _read(upload: Upload, query: UploadQuery) -> Table:
     if both := sorted({*query.categorical} & {*query.numeric}):
         raise Invalid(f"Column {listed(both)} is in both categorical= and numeric=. Choose one.")
-    table = read_file(upload.path, query, Wanted(as_text=query.categorical))
+    table = read_file(upload.spool, query, Wanted(as_text=query.categorical))
     if not table.rows or not table.columns:
         raise EmptyTable(
             "The file has no rows of data. With curl, send a file as --data-binary @FILE: -d drops line ends."

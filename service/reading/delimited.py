@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,7 @@ from service.reading.layout import Layout, Row, blank_rows, find_layout, select,
 from service.reading.levels import fold, own_categories
 from service.reading.marks import AMONG_TEXT, Marks
 from service.reading.options import HEAD_ROWS, FileOptions
+from service.reading.spool import Spool
 from service.reading.table import Table, Wanted, check_shape, is_text
 from service.settings import MIB
 
@@ -33,7 +33,7 @@ ZERO = ord("0")
 
 
 class Source(NamedTuple):
-    path: Path
+    spool: Spool
     separator: str
     start: int  # rows before the data
     mark: str | None  # what else than an empty cell is missing among numbers
@@ -42,27 +42,26 @@ class Source(NamedTuple):
         schema = {str(position): dtype for position, dtype in enumerate(types)}
         marks = {name: self.mark for name, dtype in schema.items() if self.mark and dtype.is_numeric()}
         return pl.scan_csv(
-            self.path,
+            self.spool.rewound(),
             separator=self.separator,
             has_header=False,
             skip_rows=self.start,
             schema=schema,
             null_values=marks or None,
             missing_columns="insert",
-            glob=False,
         )
 
 
-def read_delimited(path: Path, options: FileOptions, wanted: Wanted) -> Table:
-    with path.open(encoding="utf-8-sig", newline="") as file:
+def read_delimited(spool: Spool, options: FileOptions, wanted: Wanted) -> Table:
+    with spool.text(newline="") as file:
         dialect = sniff(file.read(MIB // 4) + file.readline(MIB), options.separator)
     if not dialect.standard:
-        path, dialect = standardise(path, dialect), Dialect(dialect.separator)
-    with rows_of(path, dialect) as rows:
+        spool, dialect = standardise(spool, dialect), Dialect(dialect.separator)
+    with rows_of(spool, dialect) as rows:
         head = list(_head(rows))
     layout = find_layout(head, options.header_row)
     table = Table({}, 0, options, dialect.separator, head[layout.start :])
-    source = Source(path, dialect.separator, layout.start, _usual_mark(table))
+    source = Source(spool, dialect.separator, layout.start, _usual_mark(table))
     try:
         frame = _read(source, _likely_types(table, layout, wanted, source.mark))
     except pl.exceptions.PolarsError:
@@ -132,16 +131,16 @@ def _confirm(source: Source, types: list[pl.DataType], doubtful: Sequence[int]) 
     return [pl.String() if position in wrong else dtype for position, dtype in enumerate(types)]
 
 
-def _blocks(path: Path) -> Iterator[NDArray[np.uint8]]:
+def _blocks(spool: Spool) -> Iterator[NDArray[np.uint8]]:
     """Small enough to stay in the cache. Each is whole lines, after a line end."""
-    with path.open("rb") as file:
+    with spool.binary() as file:
         while block := file.read(MIB // 4):
             yield np.frombuffer(b"".join((b"\n", block, file.readline())), np.uint8)
 
 
 def _has_leading_zeros(source: Source) -> bool:
     """Whether any cell may be a code such as 007, which polars would parse as 7."""
-    for block in _blocks(source.path):
+    for block in _blocks(source.spool):
         before = block[:-2]
         starts = (before == ord(source.separator)) | (before == ord("\n")) | (before == ord('"'))
         if (starts & (block[1:-1] == ZERO) & (block[2:] - np.uint8(ZERO) < 10)).any():
@@ -151,7 +150,7 @@ def _has_leading_zeros(source: Source) -> bool:
 
 def _widths(source: Source) -> NDArray[np.int64]:
     """How many cells each row of the file has."""
-    with rows_of(source.path, Dialect(source.separator)) as rows:
+    with rows_of(source.spool, Dialect(source.separator)) as rows:
         return np.fromiter(map(len, rows), np.int64)
 
 
@@ -183,7 +182,7 @@ def _refuse_short_rows(table: Table, source: Source, layout: Layout) -> None:
 
 def _separators_add_up(table: Table, source: Source) -> bool:
     """No row is too long, so none is too short if the file has as many separators as full rows would."""
-    in_file = sum(int(np.count_nonzero(block == ord(source.separator))) for block in _blocks(source.path))
+    in_file = sum(int(np.count_nonzero(block == ord(source.separator))) for block in _blocks(source.spool))
     texts = (cells.cast(pl.String) for cells in table.columns.values() if is_text(cells))
     in_cells = sum(int(text.str.count_matches(source.separator, literal=True).sum()) for text in texts)
     whole = table.lines is not None and source.start == 1 and table.lines[-1] == table.rows + 1
@@ -199,11 +198,11 @@ def _ragged(number: int, cells: int, width: int) -> MalformedTable:
 
 def _fault(source: Source, width: int) -> MalformedTable:
     """Finds the row that polars gave up on: it names none."""
-    with rows_of(source.path, Dialect(source.separator)) as rows:
+    with rows_of(source.spool, Dialect(source.separator)) as rows:
         for number, row in islice(enumerate(rows, 1), source.start, None):
             if len(row) > width:
                 return _ragged(number, len(row), width)
-    with source.path.open(encoding="utf-8") as file:
+    with source.spool.text("utf-8") as file:
         odd = next((number for number, line in enumerate(file, 1) if line.count('"') % 2), None)
     return MalformedTable(
         f"A quote is out of place{f', perhaps in line {odd}' if odd else ''}. Put quotes around the whole of "

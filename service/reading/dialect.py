@@ -6,12 +6,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 import clevercsv
 
 from service.reading.errors import MalformedTable
+from service.reading.spool import Spool
 
 SEPARATORS = [",", ";", "\t", "|"]
 SNIFFED_LINES, SNIFFED_WIDTH, SNIFFED_CHARACTERS = 100, 2000, 20_000
@@ -62,9 +62,9 @@ def _sample(start: str) -> str:
 
 
 @contextmanager
-def rows_of(path: Path, dialect: Dialect) -> Iterator[Iterator[list[str]]]:
+def rows_of(spool: Spool, dialect: Dialect) -> Iterator[Iterator[list[str]]]:
     """The file's rows one by one: slow, but each with the cells that it really has."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    with spool.text(newline="") as file:
         reader = csv.reader(
             chain(file, [END]),
             delimiter=dialect.separator,
@@ -87,9 +87,9 @@ def _until_end(reader: Iterator[list[str]]) -> Iterator[list[str]]:
         yield row
 
 
-def standardise(path: Path, dialect: Dialect) -> Path:
+def standardise(spool: Spool, dialect: Dialect) -> Spool:
     """The same rows as RFC 4180 writes them, which is all that polars reads."""
-    standard = path.with_name("standard")
-    with rows_of(path, dialect) as rows, standard.open("w", encoding="utf-8-sig", newline="") as file:
+    standard = spool.another()
+    with rows_of(spool, dialect) as rows, standard.text(newline="") as file:
         csv.writer(file, delimiter=dialect.separator).writerows(rows)
     return standard

@@ -3,7 +3,6 @@
 import re
 import zipfile
 import zlib
-from pathlib import Path
 from typing import IO
 
 import fastexcel
@@ -12,6 +11,7 @@ import polars as pl
 from service.reading.errors import EmptyTable, MalformedTable, UnsupportedFormat, listed, quote
 from service.reading.layout import blank_rows, find_layout, select, trim
 from service.reading.options import HEAD_ROWS, FileOptions
+from service.reading.spool import Spool
 from service.reading.table import Table, Wanted, check_shape, check_unpacked, is_text, plain
 from service.settings import MIB
 
@@ -24,11 +24,11 @@ DAMAGE = (
 )
 
 
-def read_excel(path: Path, options: FileOptions, wanted: Wanted) -> Table:
+def read_excel(spool: Spool, options: FileOptions, wanted: Wanted) -> Table:
     try:
-        if zipfile.is_zipfile(path):
-            _check_size(path)
-        book = fastexcel.read_excel(path.read_bytes())
+        if zipfile.is_zipfile(spool.rewound()):
+            _check_size(spool)
+        book = fastexcel.read_excel(spool.read())
         sheet = _choose_sheet(book, options.sheet)
         head = pl.DataFrame(sheet).fill_null("").rows() if sheet.height else []
         layout = find_layout(head, options.header_row)
@@ -47,9 +47,9 @@ def read_excel(path: Path, options: FileOptions, wanted: Wanted) -> Table:
     return select(table, layout, wanted)
 
 
-def _check_size(path: Path) -> None:
+def _check_size(spool: Spool) -> None:
     """The library holds the whole rectangle around a sheet's cells, however few they are."""
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(spool.rewound()) as archive:
         if not any(name.lower().endswith("workbook.xml") for name in archive.namelist()):
             raise UnsupportedFormat(
                 "The file is a zip archive, but no .xlsx workbook. Send the table itself."

@@ -5,7 +5,6 @@ import re
 import shutil
 import zlib
 from collections.abc import Callable
-from pathlib import Path
 
 import chardet
 
@@ -15,6 +14,7 @@ from service.reading.excel import read_excel
 from service.reading.options import FileOptions
 from service.reading.parquet import read_parquet
 from service.reading.records import read_records
+from service.reading.spool import Spool
 from service.reading.table import Table, Wanted, check_unpacked
 from service.settings import MIB
 
@@ -25,7 +25,7 @@ FORMATS = "Send CSV, TSV, Parquet, JSON records, JSON Lines or Excel, plain or g
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 ENCODING_SAMPLE = 16 * MIB
 
-Reader = Callable[[Path, FileOptions, Wanted], Table]
+Reader = Callable[[Spool, FileOptions, Wanted], Table]
 BINARY_READERS: dict[bytes, Reader] = {
     b"PAR1\x15": read_parquet,
     b"PK\x03\x04": read_excel,
@@ -35,24 +35,18 @@ JSON = re.compile(r'\s*+((//|/\*|#|```).*\s++){0,20}(\[\s*(\]\s*$|[\[{])|\{\s*["
 MARKUP = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<table|\{\\rtf)")
 
 
-def read_file(path: Path, options: FileOptions, wanted: Wanted) -> Table:
-    """Other files may be written beside `path`."""
-    if _start(path, 2) == b"\x1f\x8b":
-        path = _gunzip(path)
-    start = _start(path, 8)
+def read_file(spool: Spool, options: FileOptions, wanted: Wanted) -> Table:
+    if spool.read(2) == b"\x1f\x8b":
+        spool = _gunzip(spool)
+    start = spool.read(8)
     readers = (reader for signature, reader in BINARY_READERS.items() if start.startswith(signature))
-    return next(readers, _read_text)(path, options, wanted)
+    return next(readers, _read_text)(spool, options, wanted)
 
 
-def _start(path: Path, size: int) -> bytes:
-    with path.open("rb") as file:
-        return file.read(size)
-
-
-def _gunzip(path: Path) -> Path:
-    unpacked = path.with_name("unpacked")
+def _gunzip(spool: Spool) -> Spool:
+    unpacked = spool.another()
     try:
-        with gzip.open(path) as source, unpacked.open("wb") as target:
+        with gzip.GzipFile(fileobj=spool.rewound(), mode="rb") as source, unpacked.binary() as target:
             while block := source.read(MIB):
                 check_unpacked(target.tell() + len(block))
                 target.write(block)
@@ -61,13 +55,13 @@ def _gunzip(path: Path) -> Path:
     return unpacked
 
 
-def _read_text(path: Path, options: FileOptions, wanted: Wanted) -> Table:
-    encoding = options.encoding or _encoding(path)
+def _read_text(spool: Spool, options: FileOptions, wanted: Wanted) -> Table:
+    encoding = options.encoding or _encoding(spool)
     try:
-        path = path if encoding in ("ascii", "utf-8") else _as_utf8(path, encoding)
-        with path.open(encoding="utf-8-sig") as file:
+        spool = spool if encoding in ("ascii", "utf-8") else _as_utf8(spool, encoding)
+        with spool.text() as file:
             start = file.read(MIB)
-        table = _text_reader(start)(path, options, wanted)
+        table = _text_reader(start)(spool, options, wanted)
     except UnicodeError:
         raise MalformedTable(
             f"The file is not all in {'utf-8' if encoding == 'ascii' else encoding}. Save it as UTF-8, or "
@@ -82,8 +76,8 @@ def _read_text(path: Path, options: FileOptions, wanted: Wanted) -> Table:
     return table
 
 
-def _encoding(path: Path) -> str:
-    sample = _start(path, ENCODING_SAMPLE)
+def _encoding(spool: Spool) -> str:
+    sample = spool.read(ENCODING_SAMPLE)
     found = chardet.detect(sample, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)
     if not found["encoding"]:
         raise UnsupportedFormat(
@@ -92,9 +86,9 @@ def _encoding(path: Path) -> str:
     return found["encoding"].lower()
 
 
-def _as_utf8(path: Path, encoding: str) -> Path:
-    recoded = path.with_name("utf8")
-    with path.open(encoding=encoding) as source, recoded.open("w", encoding="utf-8", newline="") as target:
+def _as_utf8(spool: Spool, encoding: str) -> Spool:
+    recoded = spool.another()
+    with spool.text(encoding) as source, recoded.text("utf-8", newline="") as target:
         shutil.copyfileobj(source, target, MIB)
     return recoded
 

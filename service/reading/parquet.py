@@ -1,19 +1,18 @@
 """Reads Parquet, whose columns are typed already."""
 
-from pathlib import Path
-
 import polars as pl
 
 from service.reading.errors import MalformedTable
 from service.reading.options import FileOptions
+from service.reading.spool import Spool
 from service.reading.table import Table, Wanted, check_shape, check_unpacked, is_text, plain
 
 CELL_BYTES = 4  # that a cell is counted as, against the limit: a constant column takes no room in the file
 
 
-def read_parquet(path: Path, options: FileOptions, wanted: Wanted) -> Table:
+def read_parquet(spool: Spool, options: FileOptions, wanted: Wanted) -> Table:
     try:
-        source = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        source = pl.scan_parquet(spool.rewound())
         schema = source.collect_schema()
         places, dtypes = wanted.locate(schema.names()), schema.dtypes()
         rows = source.select(pl.len()).collect().item()

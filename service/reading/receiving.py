@@ -2,10 +2,10 @@
 
 import asyncio
 import hashlib
+import traceback
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, TypeVarTuple
 
 from anyio import CapacityLimiter, to_thread
@@ -16,7 +16,7 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 from service.endpoints import check_size
 from service.errors import Invalid
 from service.reading.errors import quote
-from service.reading.scratch import scratch
+from service.reading.spool import Spool
 from service.settings import MIB
 
 Result = TypeVar("Result")
@@ -42,14 +42,29 @@ _readers = CapacityLimiter(2)
 
 async def in_turn(work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
     """Runs work that reads a file in a thread, while other requests go on."""
-    return await to_thread.run_sync(work, *arguments, limiter=_readers)
+    try:
+        return await to_thread.run_sync(work, *arguments, limiter=_readers)
+    except Exception as error:
+        _let_go(error)
+        raise
+
+
+def _let_go(error: BaseException | None) -> None:
+    """An error's frames would hold a refused table and its file until the garbage is next collected."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 @dataclass
 class Upload:
-    path: Path  # alone in a folder, where readers may put other files
+    spool: Spool
     sha256: str = ""  # empty unless a digest was asked for
     filename: str | None = None
+
+    @property
+    def path(self) -> Spool:
+        return self.spool
 
 
 class RawBody:
@@ -118,9 +133,10 @@ async def receive(request: Request, *, digest: bool = True) -> AsyncIterator[Upl
     """The file is the raw body, whatever its type is said to be, or the field `file` of a form."""
     kind, parameters = parse_options_header(request.headers.get("content-type"))
     boundary = parameters.get(b"boundary") if kind == b"multipart/form-data" else None
-    async with scratch() as path:
-        upload = Upload(path)
-        with path.open("wb") as file:
+    lifetime = ExitStack()
+    try:
+        upload = Upload(Spool(lifetime))
+        with upload.spool.binary() as file:
             try:
                 body = FormBody(file, digest, boundary) if boundary else RawBody(file, digest)
                 await _copy(request, body)
@@ -128,6 +144,8 @@ async def receive(request: Request, *, digest: bool = True) -> AsyncIterator[Upl
                 raise Invalid(f"The multipart form is malformed: {error}.") from None
             body.finish(upload)
         yield upload
+    finally:
+        await asyncio.to_thread(lifetime.close)  # freeing a large file takes a while
 
 
 async def _copy(request: Request, body: RawBody) -> None:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from operator import methodcaller
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -13,6 +12,7 @@ import polars as pl
 from service.reading.column import DecimalMark
 from service.reading.errors import MalformedTable, RepeatedColumn, quote
 from service.reading.options import FileOptions
+from service.reading.spool import Spool
 from service.reading.table import Table, Wanted, check_shape
 from service.settings import settings
 
@@ -21,9 +21,9 @@ NOT_SPACE = re.compile(r"\S")
 TEXTS = frozenset((str, type(None)))
 
 
-def read_records(path: Path, options: FileOptions, wanted: Wanted) -> Table:
+def read_records(spool: Spool, options: FileOptions, wanted: Wanted) -> Table:
     try:
-        records = _records(path.read_text(encoding="utf-8-sig"), _decoder(options.decimal))
+        records = _records(spool.read().decode("utf-8-sig"), _decoder(options.decimal))
         columns, rows, nested = _gather(records)
     except json.JSONDecodeError as error:
         raise MalformedTable(f"The file is not valid JSON: {error}.") from None

@@ -1,12 +1,11 @@
 """The datasets routes, their limits, and what an upload leaves behind."""
 
-import asyncio
 import gzip
 import hashlib
+import os
 import re
 import socket
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -16,7 +15,6 @@ import pytest
 
 from service.datasets.schemas import UploadQuery
 from service.reading.remarks import MESSAGES
-from service.reading.scratch import remove_abandoned, scratch
 from tests.harness import Server, checked, until
 from tests.tables.files import customers, parquet, plain, refusal, workbook
 
@@ -96,7 +94,7 @@ def test_values_come_back_exactly_from_either_database(start_server, database_ur
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
-    """A server with low limits, whose folder also holds its temporary files."""
+    """A server with low limits."""
     folder = tmp_path_factory.mktemp("small")
     with Server(folder, "--no-worker", max_upload_bytes=LIMIT, max_columns=50, max_json_depth=3) as server:
         server.folder = folder
@@ -110,7 +108,9 @@ def leftovers(server):
             for table in ("datasets", "blobs", "chunks")
             for row in database.execute(f"SELECT 1 FROM {table}")
         ]
-    return [*rows, *server.folder.rglob("prunery-upload-*")]
+    handles = Path(f"/proc/{server.process.pid}/fd").glob("*")  # temporary files have no names
+    files = [handle for handle in handles if os.path.realpath(handle).startswith(str(server.temporary))]
+    return [*rows, *files, *server.temporary.iterdir()]
 
 
 def stray_cell():
@@ -131,6 +131,7 @@ REFUSED = {
     "columns": (lambda: pl.DataFrame(np.eye(51)).write_csv(), "too_many_columns", "PRUNERY_MAX_COLUMNS"),
     "keys": (lambda: "".join(f'{{"k{n}": 1}}\n' for n in range(51)), "too_many_columns", "51"),
     "nesting": (lambda: '[{"a": {"b": {"c": {"d": 1}}}}]', "malformed_table", "PRUNERY_MAX_JSON_DEPTH"),
+    "ragged": (lambda: "a,b\n" + "1,2\n" * 1000 + "1,2,3\n", "malformed_table", "ragged"),
     "last column": (lambda: "a,b,c\n" + "1e12,1e12,1\n" * 600_000 + "1,1,x\n", "bad_cell", "'c'"),
 }
 
@@ -156,19 +157,6 @@ def test_a_deleted_dataset_leaves_nothing(small):
     assert leftovers(small)
     small.api.delete(f"/v1/datasets/{dataset['id']}")
     assert not leftovers(small)
-
-
-def test_a_start_removes_what_a_killed_server_left_and_nothing_in_use(tmp_path, monkeypatch):
-    async def start_during_an_upload():
-        async with scratch() as path:
-            path.touch()
-            remove_abandoned()
-            assert list(tmp_path.iterdir()) == [path.parent]
-
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    (tmp_path / "prunery-upload-old").mkdir()
-    (tmp_path / "prunery-upload-old/upload").touch()
-    asyncio.run(start_during_an_upload())
 
 
 def test_the_manual_has_every_option_and_warning():
