@@ -47,12 +47,13 @@ class Drawing:
                 f'<g class="key"><rect x="{left}" y="35" width="10" height="10" rx="2" fill="{colour}"/>'
                 f'<text x="{left + 15}" y="44">{escape(meaning)}</text></g>'
             )
-            left += 30 + 7 * cell_len(meaning)
+            left += 32 + round(11 * _ems(meaning))
         columns, depths = zip(*self.places.values(), strict=True)
-        width = max(round((max(columns) + 1) * COLUMN), left, 7 * cell_len(title)) + 2 * MARGIN
+        width = max(round((max(columns) + 1) * COLUMN), left, round(13 * _ems(title))) + 2 * MARGIN
         height = HEADER + max(depths) * ROW + BOX_HEIGHT + 2 * MARGIN
         yield (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'data-leaves="{self.tree.leaves}" '
             f'viewBox="0 0 {width} {height}" font-family="{FONT}" font-size="11" fill="{MUTED}">'
         )
         yield '<g class="legend"><rect width="100%" height="100%" fill="#fff"/>'
@@ -66,8 +67,9 @@ class Drawing:
         if test:
             marks += f' data-parent="{self.tree.ids.item(parent)}"'
             branch = self.branch(node, test, (self.places[parent][0] - column) * COLUMN)
+        x, y = MARGIN + (column + 0.5) * COLUMN, HEADER + depth * ROW
         return (
-            f'<g {marks} transform="translate({MARGIN + (column + 0.5) * COLUMN:.1f} {HEADER + depth * ROW})">'
+            f'<g {marks} transform="translate({x:.1f} {y})">'
             f"<title>{escape(full_test(self.served, test))}\n{escape(outcome(self.served, node))}</title>"
             f"{branch}{self.box(node, kind)}{self.contents(node)}</g>"
         )
@@ -124,5 +126,11 @@ def _text(text: str, y: float, attributes: str) -> str:
 
 
 def _fitting(text: str, size: float, room: float) -> float:
-    """The font size at which the text fits the room, with letters of the usual width."""
-    return round(min(size, room / (0.5 * max(cell_len(text), 1))), 1)
+    """The font size at which the text fits the room."""
+    return round(min(size, room / max(_ems(text), 1)), 1)
+
+
+def _ems(text: str) -> float:
+    """About how wide the text is in Helvetica."""
+    capitals, digits = sum(map(str.isupper, text)), sum(map(str.isdigit, text))
+    return 0.49 * cell_len(text) + 0.22 * capitals + 0.07 * digits

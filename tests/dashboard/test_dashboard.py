@@ -214,8 +214,8 @@ def test_no_page_is_wider_than_a_phone(page, api, credit):
 
 def test_a_path_of_50_000_steps_opens_from_little_data(page, api):
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(2, 90_000))
-    table = pl.DataFrame({"a": x[0], "b": x[1], "y": x[0] * x[1] + rng.normal(size=90_000) * 0.01})
+    x = rng.normal(size=(2, 75_000))
+    table = pl.DataFrame({"a": x[0], "b": x[1], "y": x[0] * x[1] + rng.normal(size=75_000) * 0.1})
     model = api.train(table, "y", folds=0, min_samples_leaf=1, pruning=[{"method": "ccp_alpha", "alpha": 0}])
     assert (
         checked(api.get(f"/v1/models/{model['id']}/path", params={"max_steps": 2}))["steps"][-1]["step"]
@@ -225,3 +225,19 @@ def test_a_path_of_50_000_steps_opens_from_little_data(page, api):
     loaded = "performance.getEntriesByType('resource').reduce((sum, each) => sum + each.decodedBodySize, 0)"
     assert page.evaluate(loaded) < 300_000
     assert page.locator("main *").count() < 1000
+
+
+def test_a_read_key_sees_the_served_tree_and_no_other(page, start_server, console):
+    server = start_server(api_keys="full", read_keys="read")
+    model = server.api.train(DATA / "penguins.csv", "species")
+    page.goto(f"{server.url}/#/models/{model['id']}")
+    page.get_by_label("API key").fill("read")
+    page.keyboard.press("Enter")
+    shows(page, model["chosen"]["subtree"])
+    page.get_by_role("tab", name="Predict").click()
+    button(page, "Predict").click()
+    expect(page.locator("pre")).to_contain_text("Bearer $PRUNERY_API_KEY")
+    page.get_by_role("slider").press("End")
+    expect(page.locator(".canvas")).to_contain_text("A read key cannot")
+    take_refusals(console, 401)
+    take_refusals(console, 403)

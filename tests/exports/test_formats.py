@@ -119,6 +119,7 @@ def test_folded_branches_account_for_every_leaf(api, export):
     assert len(few) == 8
     assert hidden in opened
     assert sum(few.values()) == sum(opened.values()) == len(every)
+    assert len(tips(export(model, "svg", subtree="full", max_depth=2))) == 4
     root = checked(api.get(f"/v1/models/{model['id']}/tree"))["nodes"][0]["id"]
     assert tips(export(model, "svg", subtree="full", fold=root)) == {root: len(every)}
 

@@ -25,7 +25,16 @@ let visit = new AbortController();
 function failedPage(error) {
   const title = "This page cannot be shown";
   const home = h("a", { href: "#/" }, "Go to the start");
-  return { title, content: h("div", { class: "page slim" }, h("h1", {}, title), notice("error", error.message), h("p", {}, home)) };
+  return {
+    title,
+    content: h(
+      "div",
+      { class: "page slim" },
+      h("h1", {}, title),
+      notice("error", error.message),
+      h("p", {}, home),
+    ),
+  };
 }
 
 async function load(section, name, query, signal) {
@@ -39,7 +48,8 @@ async function show() {
   const { signal } = (visit = new AbortController());
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
   const [section, name = ""] = path.split("/");
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
   main.ariaBusy = true;
   const { title, content, start } = await load(section, name, query, signal).catch(failedPage);
   if (signal.aborted) return;

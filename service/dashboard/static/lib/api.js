@@ -5,7 +5,8 @@ import { askForKey, currentKey } from "./key.js";
 export function address(path, query = {}) {
   const url = new URL(path, location.href);
   for (const [name, values] of Object.entries(query)) {
-    for (const value of [values].flat()) if (value !== null && value !== undefined) url.searchParams.append(name, value);
+    for (const value of [values].flat())
+      if (value !== null && value !== undefined) url.searchParams.append(name, value);
   }
   return url.href;
 }
@@ -22,7 +23,8 @@ function send(method, path, { query, json, file, version, signal, onprogress }) 
     if (version) request.setRequestHeader("If-Match", `"${version}"`);
     if (onprogress) request.upload.onprogress = (event) => onprogress(event.loaded / (event.total || 1));
     request.onload = () => resolve(request);
-    request.onerror = () => reject(new Error("The service does not answer. Check that it is running, then try again."));
+    request.onerror = () =>
+      reject(new Error("The service does not answer. Check that it is running, then try again."));
     request.onabort = () => reject(signal.reason);
     request.onloadend = () => signal?.removeEventListener("abort", abort);
     signal?.addEventListener("abort", abort);
@@ -39,7 +41,9 @@ export async function request(method, path, options = {}) {
     throw new Error(`${reason} Reload the page to enter one.`);
   }
   const problem = reply.getResponseHeader("Content-Type") === "application/problem+json";
-  throw new Error(problem ? JSON.parse(reply.responseText).detail : `The service answered with status ${reply.status}.`);
+  throw new Error(
+    problem ? JSON.parse(reply.responseText).detail : `The service answered with status ${reply.status}.`,
+  );
 }
 
 export const call = async (...parts) => JSON.parse((await request(...parts)).responseText || "null");

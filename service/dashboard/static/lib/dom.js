@@ -15,10 +15,15 @@ function build(element, attributes, children) {
   return fill(element, children);
 }
 
-export const h = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
+export const h = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// The service's sentences put the names of options in backticks.
+export const prose = (text) =>
+  text?.split(/`([\w.,:=]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
 // A template tag for addresses: path`#/models/${name}`.
 export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));

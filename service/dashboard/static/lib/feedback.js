@@ -1,8 +1,9 @@
 // How the page answers what people do.
 
-import { fill, h } from "./dom.js";
+import { fill, h, prose } from "./dom.js";
 
-export const notice = (kind, ...content) => h("p", { class: `notice ${kind}`, role: kind === "error" && "alert" }, content);
+export const notice = (kind, message) =>
+  h("p", { class: `notice ${kind}`, role: kind === "error" && "alert" }, prose(message));
 
 export const warnings = (list) => list.map((warning) => notice("warning", warning.message));
 
@@ -46,7 +47,14 @@ export function ask({ title, content, verb, danger = false, submit = () => {} })
     h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
     h("button", { class: danger ? "danger" : "primary" }, verb),
   ];
-  const form = h("form", { class: "stack", onsubmit }, h("h2", {}, title), content, errors, h("div", { class: "row end" }, buttons));
+  const form = h(
+    "form",
+    { class: "stack", onsubmit },
+    h("h2", {}, title),
+    content,
+    errors,
+    h("div", { class: "row end" }, buttons),
+  );
   const dialog = document.body.appendChild(h("dialog", { "aria-label": title }, form));
   dialog.showModal();
   return new Promise((resolve) =>

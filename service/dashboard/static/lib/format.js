@@ -4,6 +4,11 @@ const formatter = (options) => new Intl.NumberFormat("en", options).format;
 const fourDigits = formatter({ minimumSignificantDigits: 4, maximumSignificantDigits: 4 });
 const scientific = formatter({ notation: "scientific", maximumSignificantDigits: 4 });
 const shortened = formatter({ notation: "compact", maximumSignificantDigits: 3 });
+const amount = formatter({
+  maximumSignificantDigits: 4,
+  maximumFractionDigits: 2,
+  roundingPriority: "morePrecision",
+});
 const unusual = (value) => value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e12);
 
 export const whole = formatter({ maximumFractionDigits: 0 });
@@ -20,6 +25,9 @@ export function figure(value) {
   return value === 0 || Math.abs(value) >= 1000 ? whole(value) : fourDigits(value);
 }
 
+export const predicted = (model, value) =>
+  model.classes ? String(value) : unusual(value) ? figure(value) : amount(value);
+
 // A format with the same decimals for all the values, so that they line up.
 export function alike(values) {
   const greatest = Math.max(...values);
@@ -30,4 +38,8 @@ export function alike(values) {
 }
 
 export const lossName = (model) =>
-  ({ brier: "Brier score", mse: "Mean squared error", error: model.params.costs ? "Mean cost" : "Error rate" })[model.metric];
+  ({
+    brier: "Brier score",
+    mse: "Mean squared error",
+    error: model.params.costs ? "Mean cost" : "Error rate",
+  })[model.metric];

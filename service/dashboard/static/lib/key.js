@@ -21,4 +21,7 @@ export function askForKey(reason) {
 }
 
 button.hidden = !currentKey();
-button.addEventListener("click", async () => (await askForKey("The new key replaces the one in use.")) && reload());
+button.addEventListener(
+  "click",
+  async () => (await askForKey("The new key replaces the one in use.")) && reload(),
+);

@@ -1,12 +1,12 @@
 // Form fields made from the service's OpenAPI document, so that an option is declared only there.
 
 import { openapi } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, prose } from "./dom.js";
 import { action } from "./feedback.js";
-import { sentence } from "./format.js";
+import { sentence, tick } from "./format.js";
 import { field, select } from "./widgets.js";
 
-const prose = (text) => text?.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
+const LABELS = { na: "Missing-value marks", decimal: "Decimal mark" };
 
 export const resolve = (document, { $ref }) => document.components.schemas[$ref.split("/").pop()];
 
@@ -29,35 +29,62 @@ function textControl(attributes, parse) {
 function schemaControl(document, schema) {
   const kinds = alternatives(document, schema);
   const choices = kinds.flatMap((kind) => kind.enum ?? kind.const ?? []);
-  const placeholder = schema.default ?? "Default";
-  if (choices.length) return choiceControl(choices.map((choice) => [choice, choice]), String(placeholder));
+  const placeholder =
+    typeof schema.default === "number" ? tick(schema.default) : (schema.default ?? "Default");
+  if (choices.length)
+    return choiceControl(
+      choices.filter((choice) => choice !== schema.default).map((choice) => [choice, choice]),
+      placeholder,
+    );
   switch (kinds[0].type) {
     case "boolean":
-      return choiceControl([[true, "Yes"], [false, "No"]]);
+      return choiceControl([
+        [true, "Yes"],
+        [false, "No"],
+      ]);
     case "integer":
     case "number":
-      return textControl({ type: "number", step: kinds[0].type === "number" ? "any" : 1, placeholder }, Number);
+      return textControl(
+        { type: "number", step: kinds[0].type === "number" ? "any" : 1, placeholder },
+        Number,
+      );
     case "array":
-      return textControl({ placeholder: "Separate with commas" }, (text) => text.split(",").map((part) => part.trim()));
+      return textControl({ placeholder: "Separate with commas" }, (text) =>
+        text.split(",").map((part) => part.trim()),
+      );
     default:
       return textControl({ placeholder }, String);
   }
 }
 
 // Folded fields, made when first opened. `schemas(document)` gives each option's schema by name.
-// `controls` has those that need more than a schema says, and null for those to leave out.
+// The options in `controls` come first. Each has its own control, or undefined for the usual one, or null for none.
 export function foldedOptions(summary, schemas, controls = {}) {
   const grid = h("div", { class: "fields" });
   const made = new Map();
   const ontoggle = action(async () => {
     if (made.size) return;
     const document = await openapi();
-    const options = Object.entries(schemas(document)).filter(([name]) => controls[name] !== null);
-    fill(grid, options.map(([name, schema]) => {
-      const control = made.set(name, controls[name] ?? schemaControl(document, schema)).get(name);
-      return control.labelled ? control.element : field(sentence(name), control.element, prose(schema.description));
-    }));
+    const options = Object.entries({ ...controls, ...schemas(document) }).filter(
+      ([name]) => controls[name] !== null,
+    );
+    fill(
+      grid,
+      options.map(([name, schema]) => {
+        const control = made.set(name, controls[name] ?? schemaControl(document, schema)).get(name);
+        return control.labelled
+          ? control.element
+          : field(
+              LABELS[name] ?? sentence(name),
+              control.element,
+              prose(schema.description?.replace(" Repeatable.", "")),
+            );
+      }),
+    );
   });
   const element = h("details", { class: "options", ontoggle }, h("summary", {}, summary), grid);
-  return { element, read: () => Object.fromEntries([...made].map(([name, control]) => [name, control.read()])) };
+  return {
+    element,
+    read: () => Object.fromEntries([...made].map(([name, control]) => [name, control.read()])),
+  };
 }

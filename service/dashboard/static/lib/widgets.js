@@ -11,12 +11,22 @@ export const field = (label, control, hint) =>
 
 // `choices` are pairs of a value and its label.
 export const select = (choices, attributes = {}) =>
-  h("select", attributes, choices.map(([value, label]) => h("option", { value }, label)));
+  h(
+    "select",
+    attributes,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
 
 export const heading = (title, subtitle, ...actions) =>
-  h("header", { class: "heading" }, h("div", {}, h("h1", {}, title), subtitle && h("p", {}, subtitle)), h("div", { class: "row" }, actions));
+  h(
+    "header",
+    { class: "heading" },
+    h("div", {}, h("h1", {}, title), subtitle && h("p", {}, subtitle)),
+    h("div", { class: "row" }, actions),
+  );
 
-export const modelAddress = (model, subtree) => path`#/models/${model}` + (subtree ? path`?subtree=${subtree}` : "");
+export const modelAddress = (model, subtree) =>
+  path`#/models/${model}` + (subtree ? path`?subtree=${subtree}` : "");
 
 export function bar(share) {
   const filled = h("span");
@@ -25,15 +35,34 @@ export function bar(share) {
 }
 
 // A column is {title, cell(item), kind}. Kinds are "number", and "wide" for one that a narrow screen leaves out.
-export const tableRow = (columns, item) => h("tr", {}, columns.map(({ cell, kind }) => h("td", { class: kind }, cell(item))));
+export const tableRow = (columns, item) =>
+  h(
+    "tr",
+    {},
+    columns.map(({ cell, kind }) => h("td", { class: kind }, cell(item))),
+  );
 
 export function table(columns, items) {
   const titles = columns.map(({ title, kind }) => h("th", { class: kind, scope: "col" }, title));
-  return h("table", {}, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, items.map((item) => tableRow(columns, item))));
+  return h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, titles)),
+    h(
+      "tbody",
+      {},
+      items.map((item) => tableRow(columns, item)),
+    ),
+  );
 }
 
 const nothingYet = (text) =>
-  h("div", { class: "card empty" }, h("p", {}, text), h("a", { class: "button primary", href: "#/" }, "Upload a table"));
+  h(
+    "div",
+    { class: "card empty" },
+    h("p", {}, text),
+    h("a", { class: "button primary", href: "#/" }, "Upload a table"),
+  );
 
 // The page of a resource's list, which grows on request.
 export async function listPage({ title, resource, columns, empty, signal }) {
@@ -47,7 +76,9 @@ export async function listPage({ title, resource, columns, empty, signal }) {
   });
   const more = h("button", { class: "more", hidden: !page.next, onclick }, "Show older");
   const start = h("a", { class: "button primary", href: "#/" }, "New tree");
-  const body = page.items.length ? [heading(title, null, start), h("div", { class: "card scroll" }, list), more] : [heading(title), nothingYet(empty)];
+  const body = page.items.length
+    ? [heading(title, null, start), h("div", { class: "card scroll" }, list), more]
+    : [heading(title), nothingYet(empty)];
   return { title, content: h("div", { class: "page" }, body) };
 }
 
@@ -55,7 +86,8 @@ export async function listPage({ title, resource, columns, empty, signal }) {
 export function deleteButton(section, name, title, consequence) {
   const submit = () => call("DELETE", path`v1/${section}/${name}`);
   const onclick = async () => {
-    if (await ask({ title, content: h("p", {}, consequence), verb: "Delete", danger: true, submit })) location.hash = `#/${section}`;
+    if (await ask({ title, content: h("p", {}, consequence), verb: "Delete", danger: true, submit }))
+      location.hash = `#/${section}`;
   };
   return h("button", { class: "quiet", onclick }, "Delete");
 }

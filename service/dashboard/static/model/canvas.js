@@ -16,14 +16,20 @@ export class Canvas {
     this.element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.element.addEventListener("pointerdown", () => (this.#dragged = 0));
     this.element.addEventListener("pointermove", (event) => this.#drag(event));
-    this.element.addEventListener("click", (event) => event.detail && this.#dragged > DRAG && event.stopImmediatePropagation());
+    this.element.addEventListener(
+      "click",
+      (event) => event.detail && this.#dragged > DRAG && event.stopImmediatePropagation(),
+    );
   }
 
   // Shows `picture` cropped to its contents, at the present scale.
   draw(picture) {
     fill(this.element, (this.#picture = picture));
     const { x, y, width, height } = picture.getBBox();
-    picture.setAttribute("viewBox", [x - PADDING, y - PADDING, width + 2 * PADDING, height + 2 * PADDING].join(" "));
+    picture.setAttribute(
+      "viewBox",
+      [x - PADDING, y - PADDING, width + 2 * PADDING, height + 2 * PADDING].join(" "),
+    );
     this.#resize(this.#scale);
   }
 
@@ -31,7 +37,11 @@ export class Canvas {
   fit(whole = false) {
     if (!this.#picture) return;
     const { width, height } = this.#picture.viewBox.baseVal;
-    const scale = Math.min((this.element.offsetWidth - 2) / width, (this.element.offsetHeight - 2) / height, NATURAL);
+    const scale = Math.min(
+      (this.element.offsetWidth - 2) / width,
+      (this.element.offsetHeight - 2) / height,
+      NATURAL,
+    );
     this.#resize(Math.max(scale, whole ? SMALLEST : LEGIBLE));
   }
 
@@ -49,7 +59,10 @@ export class Canvas {
   // Scrolls a part of the drawing to where `place` is in the window; by default, to the middle.
   bring(part, place = this.element.getBoundingClientRect()) {
     const box = part.getBoundingClientRect();
-    this.element.scrollBy((box.left + box.right - place.left - place.right) / 2, (box.top + box.bottom - place.top - place.bottom) / 2);
+    this.element.scrollBy(
+      (box.left + box.right - place.left - place.right) / 2,
+      (box.top + box.bottom - place.top - place.bottom) / 2,
+    );
   }
 
   #resize(scale) {

@@ -10,12 +10,13 @@ import { pathChart } from "./chart.js";
 import { predictPanel } from "./predict.js";
 import { rulesPanel } from "./rules.js";
 import { tabs } from "./tabs.js";
-import { treeView } from "./tree.js";
+import { TreeView } from "./tree.js";
 import { variantsPanel } from "./variants.js";
 
 const PLOTTED_STEPS = 300;
 
-// Fires "show" when another subtree is on show, and "serve" when another is chosen.
+// Fires "show" when another subtree is on show, "measure" when its drawing has told its size,
+// and "serve" when another is chosen.
 class View extends EventTarget {
   constructor(name, model, steps, signal) {
     super();
@@ -25,7 +26,13 @@ class View extends EventTarget {
   show(subtree) {
     if (subtree === this.subtree) return;
     this.subtree = subtree;
+    this.leaves = (this.served ? this.model.chosen : this.point)?.leaves;
     this.dispatchEvent(new Event("show"));
+  }
+
+  measure(leaves) {
+    this.leaves = leaves;
+    this.dispatchEvent(new Event("measure"));
   }
 
   // The variant or the step that is on show, if it is either.
@@ -34,9 +41,12 @@ class View extends EventTarget {
     return this.model.variants.find(named) ?? this.steps.find(({ step }) => `step:${step}` === this.subtree);
   }
 
-  // A read key may see the chosen tree only, and only by leaving it unnamed.
   get query() {
-    return this.subtree === this.model.chosen.subtree ? {} : { subtree: this.subtree };
+    return { subtree: this.subtree };
+  }
+
+  get served() {
+    return this.subtree === this.model.chosen.subtree;
   }
 
   on(types, listener) {
@@ -49,7 +59,7 @@ class View extends EventTarget {
     return async () => {
       wanted = true;
       if (running) return;
-      for (running = true; wanted; ) {
+      for (running = true; wanted;) {
         wanted = false;
         await work().catch(complain);
       }
@@ -61,7 +71,9 @@ class View extends EventTarget {
 // Browsers limit how often a page may rewrite its address.
 function keepAddress(view) {
   let timer;
-  const write = () => view.signal.aborted || history.replaceState(null, "", modelAddress(view.name, view.query.subtree));
+  const write = () =>
+    view.signal.aborted ||
+    history.replaceState(null, "", modelAddress(view.name, !view.served && view.subtree));
   view.on("show serve", () => {
     clearTimeout(timer);
     timer = setTimeout(write, 150);
@@ -77,13 +89,26 @@ function facts({ name, model }) {
 
 export async function modelPage({ name, query, signal }) {
   const resource = path`v1/models/${name}`;
-  const [model, { steps }] = await Promise.all([get(resource, {}, signal), get(`${resource}/path`, { max_steps: PLOTTED_STEPS }, signal)]);
+  const [model, { steps }] = await Promise.all([
+    get(resource, {}, signal),
+    get(`${resource}/path`, { max_steps: PLOTTED_STEPS }, signal),
+  ]);
   const view = new View(name, model, steps, signal);
-  const tree = treeView(view);
-  const panels = { Variants: variantsPanel(view), Rules: rulesPanel(view, tree), Predict: predictPanel(view, tree) };
+  const tree = new TreeView(view);
+  const panels = {
+    Variants: variantsPanel(view),
+    Rules: rulesPanel(view, tree),
+    Predict: predictPanel(view, tree),
+  };
   const own = name === model.id;
   const actions = [
-    own && deleteButton("models", model.id, "Delete this model?", "All its trees are removed for good, and calls that use its id will fail."),
+    own &&
+      deleteButton(
+        "models",
+        model.id,
+        "Delete this model?",
+        "All its trees are removed for good, and calls that use its id will fail.",
+      ),
     exportMenu(view),
     aliasButton(view),
     own && serveButton(view),
@@ -97,5 +122,9 @@ export async function modelPage({ name, query, signal }) {
     tabs(view, panels),
   );
   keepAddress(view);
-  return { title: model.target, content, start: () => view.show(query.get("subtree") ?? model.chosen.subtree) };
+  return {
+    title: model.target,
+    content,
+    start: () => view.show(query.get("subtree") ?? model.chosen.subtree),
+  };
 }

@@ -6,8 +6,12 @@ export function logScale(least, greatest, from, to) {
   const decade = Math.abs(to - from) / span; // in pixels
   const multiples = decade > 500 ? [1, 2, 3, 4, 5, 6, 8] : decade > (from < to ? 110 : 55) ? [1, 2, 5] : [1];
   const first = Math.floor(Math.log10(least));
-  const powers = Array.from({ length: Math.ceil(span) + 1 }, (_, at) => first + at).filter((power) => power % Math.ceil(16 / decade) === 0);
-  scale.ticks = powers.flatMap((power) => multiples.map((each) => each * 10 ** power)).filter((value) => least <= value && value <= greatest);
+  const powers = Array.from({ length: Math.ceil(span) + 1 }, (_, at) => first + at).filter(
+    (power) => power % Math.ceil(16 / decade) === 0,
+  );
+  scale.ticks = powers
+    .flatMap((power) => multiples.map((each) => each * 10 ** power))
+    .filter((value) => least <= value && value <= greatest);
   return scale;
 }
 
@@ -30,7 +34,11 @@ export function spread(labels, left, right) {
     const start = ({ pull, count, width }) => Math.min(Math.max(pull / count, left), right - width);
     while (groups.length && groups.at(-1).start + groups.at(-1).width > start(group)) {
       const { width, count, pull } = groups.pop();
-      group = { width: width + group.width, count: count + group.count, pull: pull + group.pull - group.count * width };
+      group = {
+        width: width + group.width,
+        count: count + group.count,
+        pull: pull + group.pull - group.count * width,
+      };
     }
     groups.push({ ...group, start: start(group) });
   }

@@ -6,8 +6,12 @@ export function tabs(view, panels) {
   const names = Object.keys(panels);
   let open = names[0];
   const refresh = view.refresher(() => panels[open].load());
-  const buttons = names.map((name) => h("button", { role: "tab", onclick: () => (select(name), refresh()) }, name));
-  const bodies = names.map((name) => h("div", { role: "tabpanel", "aria-label": name }, panels[name].element));
+  const buttons = names.map((name) =>
+    h("button", { role: "tab", onclick: () => (select(name), refresh()) }, name),
+  );
+  const bodies = names.map((name) =>
+    h("div", { role: "tabpanel", "aria-label": name }, panels[name].element),
+  );
 
   function select(chosen) {
     open = chosen;

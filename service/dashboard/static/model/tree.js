@@ -18,13 +18,19 @@ function legendKeys(picture) {
   });
 }
 
-function summary({ point, subtree, model }) {
-  const loss = point && point.cv_loss !== null && ` · loss ${[point.cv_loss, point.cv_se].map(alike([point.cv_loss])).join(" ± ")}`;
-  const size = point?.leaves ?? (subtree === model.chosen.subtree && model.chosen.leaves);
-  return [h("h2", {}, size ? leaves(size) : "Tree"), subtree === model.chosen.subtree && badge("Served", "succeeded"), h("small", {}, subtree, loss)];
+function summary({ point, subtree, served, leaves: size }) {
+  const loss =
+    point &&
+    point.cv_loss !== null &&
+    ` · loss ${[point.cv_loss, point.cv_se].map(alike([point.cv_loss])).join(" ± ")}`;
+  return [
+    h("h2", {}, size ? leaves(size) : "Tree"),
+    served && badge("Served", "succeeded"),
+    h("small", {}, subtree, loss),
+  ];
 }
 
-class TreeView {
+export class TreeView {
   #canvas = new Canvas();
   #legend = h("div", { class: "legend" });
   #tips = FIRST_TIPS;
@@ -36,11 +42,22 @@ class TreeView {
     this.view = view;
     this.redraw = view.refresher(() => this.#draw());
     const title = h("div", { class: "row title", "aria-live": "polite" });
-    this.element = h("section", { class: "card tree" }, h("header", {}, title, this.#tools()), this.#canvas.element, this.#legend);
+    this.element = h(
+      "section",
+      { class: "card tree" },
+      h("header", {}, title, this.#tools()),
+      this.#canvas.element,
+      this.#legend,
+    );
     this.#canvas.element.addEventListener("click", (event) => this.#toggle(event));
-    this.#canvas.element.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && this.#toggle(event));
-    this.element.addEventListener("fullscreenchange", () => requestAnimationFrame(() => this.#unfold(this.#tips)));
-    view.on("show serve", () => fill(title, summary(view)));
+    this.#canvas.element.addEventListener(
+      "keydown",
+      (event) => ["Enter", " "].includes(event.key) && this.#toggle(event),
+    );
+    this.element.addEventListener("fullscreenchange", () =>
+      requestAnimationFrame(() => this.#unfold(this.#tips)),
+    );
+    view.on("show measure serve", () => fill(title, summary(view)));
     view.on("show", () => {
       this.#lit = null;
       this.#unfold(this.#tips);
@@ -56,16 +73,27 @@ class TreeView {
 
   #tools() {
     const tool = (text, label, onclick) => h("button", { "aria-label": label, title: label, onclick }, text);
-    this.more = tool("Unfold", "Unfold more branches", () => this.#unfold(Math.min(2 * this.#tips, MOST_TIPS)));
+    this.more = tool("Unfold", "Unfold more branches", () =>
+      this.#unfold(Math.min(2 * this.#tips, MOST_TIPS)),
+    );
     this.less = tool("Fold", "Fold the weakest branches", () => this.#unfold(FIRST_TIPS));
-    const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen());
+    const fullScreen = () =>
+      document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen();
     const zooming = [
       tool("−", "Zoom out", () => this.#canvas.zoom(1 / 1.3)),
       tool("Fit", "Fit the whole tree", () => this.#canvas.fit(true)),
       tool("+", "Zoom in", () => this.#canvas.zoom(1.3)),
     ];
-    const groups = [[this.less, this.more], zooming, document.fullscreenEnabled && [tool("Full screen", "Full screen", fullScreen)]];
-    return h("div", { class: "row tools" }, groups.map((group) => group && h("div", { class: "group" }, group)));
+    const groups = [
+      [this.less, this.more],
+      zooming,
+      document.fullscreenEnabled && [tool("Full screen", "Full screen", fullScreen)],
+    ];
+    return h(
+      "div",
+      { class: "row tools" },
+      groups.map((group) => group && h("div", { class: "group" }, group)),
+    );
   }
 
   #node(id) {
@@ -90,24 +118,43 @@ class TreeView {
 
   // A small tree is shown whole. A larger one starts with as much as its window holds.
   #limits() {
-    if (this.#tips > FIRST_TIPS || !(this.view.point?.leaves > FIRST_TIPS)) return { max_tips: this.#tips };
+    if (this.#tips > FIRST_TIPS || !(this.view.leaves > FIRST_TIPS)) return { max_tips: this.#tips };
     const { offsetWidth, offsetHeight } = this.#canvas.element;
     const held = (room, each, least) => Math.max(Math.floor(room / each), least);
-    return { max_tips: held(offsetWidth, TIP_WIDTH, 4), max_depth: held(offsetHeight - LEVEL_HEIGHT, LEVEL_HEIGHT, 3) };
+    return {
+      max_tips: held(offsetWidth, TIP_WIDTH, 4),
+      max_depth: held(offsetHeight - LEVEL_HEIGHT, LEVEL_HEIGHT, 3),
+    };
   }
 
   async #fetch() {
     const { resource, signal } = this.view;
     const ids = (open) => [...this.#opened].filter((entry) => entry[1] === open).map(([id]) => id);
-    const query = { ...this.view.query, ...this.#limits(), format: "svg", unfold: [...ids(true), this.#lit], fold: ids(false) };
+    const query = {
+      ...this.view.query,
+      ...this.#limits(),
+      format: "svg",
+      unfold: [...ids(true), this.#lit],
+      fold: ids(false),
+    };
     return (await request("GET", `${resource}/export`, { query, signal })).responseXML.documentElement;
   }
 
   async #draw() {
     const { subtree } = this.view;
-    const picture = await this.#fetch().catch((error) => void fill(this.#canvas.element, notice("error", error.message)));
+    const picture = await this.#fetch().catch(
+      (error) => void fill(this.#canvas.element, notice("error", error.message)),
+    );
     if (!picture || this.view.signal.aborted) return;
-    fill(this.#legend, legendKeys(picture), h("small", { class: "wide" }, "Click a split to fold or unfold it"));
+    if (subtree === this.view.subtree && !this.view.leaves) {
+      this.view.measure(Number(picture.dataset.leaves));
+      if (this.view.leaves > FIRST_TIPS) return this.redraw(); // within the limits for a large tree
+    }
+    fill(
+      this.#legend,
+      legendKeys(picture),
+      h("small", { class: "wide" }, "Click a split to fold or unfold it"),
+    );
     picture.querySelector(".legend").remove();
     for (const node of picture.querySelectorAll(".split, .folded")) {
       Object.assign(node, { role: "button", tabIndex: 0, ariaExpanded: node.matches(".split") });
@@ -137,5 +184,3 @@ class TreeView {
     if (leaf) this.#canvas.bring(leaf.querySelector(".box"));
   }
 }
-
-export const treeView = (view) => new TreeView(view);

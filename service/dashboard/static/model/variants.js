@@ -19,27 +19,59 @@ function variantTable(view) {
     has("cv_loss") || { title: "Training loss", kind: "number", cell: (variant) => loss(variant.train_loss) },
     has("cv_loss") && { title: "Loss", kind: "number", cell: (variant) => loss(variant.cv_loss) },
     has("cv_se") && { title: "± SE", kind: "number faint", cell: (variant) => loss(variant.cv_se) },
-    has("cv_error") && { title: "Errors", kind: "number", cell: (variant) => (variant.cv_error === null ? "–" : percent(variant.cv_error)) },
+    has("cv_error") && {
+      title: "Errors",
+      kind: "number",
+      cell: (variant) => (variant.cv_error === null ? "–" : percent(variant.cv_error)),
+    },
   ];
-  const list = table(columns.filter((column) => column.cell), model.variants);
-  const note = has("cv_loss") && h("small", {}, `The loss is the ${lossName(model).replace(/^[ME]/, (first) => first.toLowerCase())}, cross-validated on the same folds for all.`);
+  const list = table(
+    columns.filter((column) => column.cell),
+    model.variants,
+  );
+  const note =
+    has("cv_loss") &&
+    h(
+      "small",
+      {},
+      `The loss is the ${lossName(model).replace(/^[ME]/, (first) => first.toLowerCase())}, cross-validated on the same folds for all.`,
+    );
   return [list, note];
 }
 
 function importances(features) {
-  const used = features.filter((feature) => feature.importance > 0).toSorted((a, b) => b.importance - a.importance);
+  const used = features
+    .filter((feature) => feature.importance > 0)
+    .toSorted((a, b) => b.importance - a.importance);
   if (!used.length) return h("small", {}, "This tree tests no column.");
-  const row = ({ name, importance }) => h("li", {}, h("span", { title: name }, name), bar(importance / used[0].importance), h("span", {}, percent(importance)));
+  const row = ({ name, importance }) =>
+    h(
+      "li",
+      {},
+      h("span", { title: name }, name),
+      bar(importance / used[0].importance),
+      h("span", {}, percent(importance)),
+    );
   return h("ul", { class: "shares" }, used.map(row));
 }
 
 export function variantsPanel(view) {
-  const [choice, variants, importance] = [h("section", { class: "choice" }), h("section", { class: "variants" }), h("div")];
+  const [choice, variants, importance] = [
+    h("section", { class: "choice" }),
+    h("section", { class: "variants" }),
+    h("div"),
+  ];
   const mark = () =>
-    variants.querySelectorAll("tbody tr").forEach((row, at) => (row.ariaCurrent = view.model.variants[at].name === view.subtree));
+    variants
+      .querySelectorAll("tbody tr")
+      .forEach((row, at) => (row.ariaCurrent = view.model.variants[at].name === view.subtree));
   function describe() {
     const { chosen } = view.model;
-    const back = h("button", { class: "link", onclick: () => view.show(chosen.subtree) }, `${chosen.subtree}, ${leaves(chosen.leaves)}`);
+    const back = h(
+      "button",
+      { class: "link", onclick: () => view.show(chosen.subtree) },
+      `${chosen.subtree}, ${leaves(chosen.leaves)}`,
+    );
     fill(choice, h("h2", {}, "Serving ", back), h("p", {}, chosen.reason));
     fill(variants, variantTable(view));
     mark();
@@ -49,6 +81,7 @@ export function variantsPanel(view) {
   view.on("show", mark);
   return {
     element: [choice, variants, h("section", {}, h("h2", {}, "Importance in this tree"), importance)],
-    load: async () => fill(importance, importances((await get(view.resource, view.query, view.signal)).features)),
+    load: async () =>
+      fill(importance, importances((await get(view.resource, view.query, view.signal)).features)),
   };
 }

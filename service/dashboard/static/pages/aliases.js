@@ -6,7 +6,10 @@ import { action, toast } from "../lib/feedback.js";
 import { when } from "../lib/format.js";
 import { badge, deleteButton, heading, listPage, modelAddress, table } from "../lib/widgets.js";
 
-const TREE = { title: "Tree", cell: (pin) => h("a", { href: modelAddress(pin.model_id, pin.subtree) }, pin.subtree) };
+const TREE = {
+  title: "Tree",
+  cell: (pin) => h("a", { href: modelAddress(pin.model_id, pin.subtree) }, pin.subtree),
+};
 const MODEL = { title: "Model", kind: "wide", cell: (pin) => h("code", {}, pin.model_id) };
 
 export function aliasesPage({ signal }) {
@@ -32,7 +35,8 @@ function rollbackButton(alias, to) {
 
 export async function aliasPage({ name, signal }) {
   const alias = await get(path`v1/aliases/${name}`, {}, signal);
-  const control = ({ version }) => (version === alias.version ? badge("Serving", "succeeded") : rollbackButton(alias, version));
+  const control = ({ version }) =>
+    version === alias.version ? badge("Serving", "succeeded") : rollbackButton(alias, version);
   const columns = [
     { title: "Version", cell: (pin) => pin.version },
     TREE,
@@ -43,8 +47,16 @@ export async function aliasPage({ name, signal }) {
   const content = h(
     "div",
     { class: "page" },
-    heading(alias.name, ["Answers at ", h("code", {}, path`/v1/models/${alias.name}/predict`)],
-      deleteButton("aliases", alias.name, "Delete this alias?", "Calls that use its name will fail, and its history is lost. The models stay.")),
+    heading(
+      alias.name,
+      ["Answers at ", h("code", {}, path`/v1/models/${alias.name}/predict`)],
+      deleteButton(
+        "aliases",
+        alias.name,
+        "Delete this alias?",
+        "Calls that use its name will fail, and its history is lost. The models stay.",
+      ),
+    ),
     h("div", { class: "card scroll" }, table(columns, alias.history)),
   );
   return { title: alias.name, content };

@@ -25,7 +25,10 @@ function columnTable(columns, useBox) {
 
 export async function datasetPage({ name, signal }) {
   const resource = path`v1/datasets/${name}`;
-  const [dataset, { rows }] = await Promise.all([get(resource, {}, signal), get(`${resource}/rows`, { limit: 100 }, signal)]);
+  const [dataset, { rows }] = await Promise.all([
+    get(resource, {}, signal),
+    get(`${resource}/rows`, { limit: 100 }, signal),
+  ]);
   for (const column of dataset.columns) {
     column.examples = [...new Set(rows.map((row) => row[column.name]))].filter((value) => value !== null);
   }
@@ -35,7 +38,16 @@ export async function datasetPage({ name, signal }) {
   const content = h(
     "div",
     { class: "page" },
-    heading(title, facts, deleteButton("datasets", dataset.id, "Delete this dataset?", "Its rows are removed for good. Models that were trained on it stay.")),
+    heading(
+      title,
+      facts,
+      deleteButton(
+        "datasets",
+        dataset.id,
+        "Delete this dataset?",
+        "Its rows are removed for good. Models that were trained on it stay.",
+      ),
+    ),
     warnings(dataset.warnings),
     form,
     h("div", { class: "card scroll" }, columnTable(dataset.columns, useBox)),

@@ -19,7 +19,12 @@ function outcome(job) {
 function liveStatus(job) {
   const [label, doing, progress] = [h("span"), h("small"), h("progress", { "aria-label": "Progress" })];
   const cancel = action(async () => update(await call("POST", path`v1/jobs/${job.id}/cancel`)));
-  const detail = h("div", { class: "running" }, h("div", {}, progress, doing), h("button", { onclick: cancel }, "Cancel"));
+  const detail = h(
+    "div",
+    { class: "running" },
+    h("div", {}, progress, doing),
+    h("button", { onclick: cancel }, "Cancel"),
+  );
   function update(now) {
     Object.assign(job, now);
     fill(label, badge(sentence(job.status), job.status));
@@ -33,8 +38,12 @@ function liveStatus(job) {
 
 // Polls while the page is shown, and goes on through an outage of the service.
 async function watch(statuses, signal, finished = () => {}) {
-  for (let wait = 300; await pause(wait), !signal.aborted; ) {
-    const id = [...statuses.values()].map(({ job }) => job).filter(unfinished).slice(0, 100).map((job) => job.id);
+  for (let wait = 300; await pause(wait), !signal.aborted;) {
+    const id = [...statuses.values()]
+      .map(({ job }) => job)
+      .filter(unfinished)
+      .slice(0, 100)
+      .map((job) => job.id);
     if (!id.length) continue;
     try {
       const { items } = await get("v1/jobs", { id, limit: id.length }, signal);
@@ -58,12 +67,30 @@ export function jobsPage({ signal }) {
     { title: "Created", kind: "time wide", cell: (job) => when(job.created_at) },
   ];
   watch(statuses, signal);
-  return listPage({ title: "Jobs", resource: "v1/jobs", columns, empty: "No job has been submitted yet.", signal });
+  return listPage({
+    title: "Jobs",
+    resource: "v1/jobs",
+    columns,
+    empty: "No job has been submitted yet.",
+    signal,
+  });
+}
+
+function described(value) {
+  if (Array.isArray(value)) return value.map(described).join(", ");
+  if (typeof value !== "object") return String(value);
+  const { name, ...rest } = value.method ? value : {};
+  const set = Object.entries(name ? rest : value).filter(
+    ([key, each]) => each !== null && !(key === "method" && each === name),
+  );
+  return [name, set.length && `(${set.map(([key, each]) => `${key}: ${described(each)}`).join(", ")})`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function parameters(params) {
   const set = Object.entries(params).filter(([, value]) => value !== null);
-  const rows = set.map(([name, value]) => [h("dt", {}, name), h("dd", {}, typeof value === "string" ? value : JSON.stringify(value, null, 1))]);
+  const rows = set.map(([name, value]) => [h("dt", {}, name), h("dd", {}, described(value))]);
   return h("details", { class: "options" }, h("summary", {}, "Options in effect"), h("dl", {}, rows));
 }
 
@@ -74,7 +101,13 @@ export async function jobPage({ name, query, signal }) {
   if (job.model_id && query.has("follow")) open(job);
   watch(new Map([[job.id, status]]), signal, open);
   const title = `Job for ${job.params.target}`;
-  const facts = [`${when(job.created_at)} · `, h("a", { href: path`#/datasets/${job.params.dataset_id}` }, "Dataset")];
+  const facts = [
+    `${when(job.created_at)} · `,
+    h("a", { href: path`#/datasets/${job.params.dataset_id}` }, "Dataset"),
+  ];
   const card = h("div", { class: "card padded stack" }, status.label, status.detail);
-  return { title, content: h("div", { class: "page slim" }, heading(title, facts), card, parameters(job.params)) };
+  return {
+    title,
+    content: h("div", { class: "page slim" }, heading(title, facts), card, parameters(job.params)),
+  };
 }

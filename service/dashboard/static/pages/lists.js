@@ -7,7 +7,10 @@ import { listPage, modelAddress } from "../lib/widgets.js";
 const CREATED = { title: "Created", kind: "time", cell: (item) => when(item.created_at) };
 
 const DATASET_COLUMNS = [
-  { title: "Name", cell: (dataset) => h("a", { href: path`#/datasets/${dataset.id}` }, dataset.name || dataset.id) },
+  {
+    title: "Name",
+    cell: (dataset) => h("a", { href: path`#/datasets/${dataset.id}` }, dataset.name || dataset.id),
+  },
   { title: "Rows", kind: "number", cell: (dataset) => whole(dataset.rows) },
   { title: "Columns", kind: "number wide", cell: (dataset) => whole(dataset.columns.length) },
   CREATED,
@@ -22,7 +25,19 @@ export const MODEL_COLUMNS = [
 ];
 
 export const datasetsPage = ({ signal }) =>
-  listPage({ title: "Datasets", resource: "v1/datasets", columns: DATASET_COLUMNS, empty: "No table has been uploaded yet.", signal });
+  listPage({
+    title: "Datasets",
+    resource: "v1/datasets",
+    columns: DATASET_COLUMNS,
+    empty: "No table has been uploaded yet.",
+    signal,
+  });
 
 export const modelsPage = ({ signal }) =>
-  listPage({ title: "Models", resource: "v1/models", columns: MODEL_COLUMNS, empty: "No tree has been trained yet.", signal });
+  listPage({
+    title: "Models",
+    resource: "v1/models",
+    columns: MODEL_COLUMNS,
+    empty: "No tree has been trained yet.",
+    signal,
+  });

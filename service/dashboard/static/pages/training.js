@@ -6,7 +6,10 @@ import { action } from "../lib/feedback.js";
 import { choiceControl, foldedOptions, resolve } from "../lib/options.js";
 import { field, modelAddress } from "../lib/widgets.js";
 
-const TASKS = [["regression", "An amount (regression)"], ["classification", "A class (classification)"]];
+const TASKS = [
+  ["regression", "An amount (regression)"],
+  ["classification", "A class (classification)"],
+];
 
 // Rows of an actual class, a predicted class and the cost of that mistake.
 function costsControl(classes) {
@@ -31,28 +34,53 @@ function costsControl(classes) {
     }
     return rows.children.length ? costs : undefined;
   };
-  const adding = h("div", { class: "row" }, h("button", { type: "button", onclick: add }, "Add a cost"), h("small", {}, "Any other mistake costs 1."));
-  return { element: h("fieldset", { class: "stack" }, h("legend", {}, "Costs of mistakes"), rows, adding, classes), read, labelled: true };
+  const adding = h(
+    "div",
+    { class: "row" },
+    h("button", { type: "button", onclick: add }, "Add a cost"),
+    h("small", {}, "Any other mistake costs 1."),
+  );
+  return {
+    element: h("fieldset", { class: "stack" }, h("legend", {}, "Costs of mistakes"), rows, adding, classes),
+    read,
+    labelled: true,
+  };
 }
 
-const jobSchemas = (document) => resolve(document, document.paths["/v1/jobs"].post.requestBody.content["application/json"].schema).properties;
+const jobSchemas = (document) =>
+  resolve(document, document.paths["/v1/jobs"].post.requestBody.content["application/json"].schema)
+    .properties;
 
 function jobOptions(columns, classes) {
-  const named = (some) => choiceControl(some.map(({ name }) => [name, name]), "None");
+  const named = (some) =>
+    choiceControl(
+      some.map(({ name }) => [name, name]),
+      "None",
+    );
   const elsewhere = { dataset_id: null, target: null, task: null, features: null, exclude: null };
   return foldedOptions("More options", jobSchemas, {
     ...elsewhere,
-    weight_column: named(columns.filter((column) => column.type === "numeric")),
-    fold_column: named(columns),
     costs: costsControl(classes),
+    max_leaves: undefined,
+    algorithm: undefined,
+    class_weight: undefined,
+    weight_column: named(columns.filter((column) => column.type === "numeric")),
+    folds: undefined,
+    fold_column: named(columns),
   });
 }
 
 export function trainingForm({ id, columns }) {
   const boxes = new Map(
-    columns.map((column) => [column, h("input", { type: "checkbox", checked: !column.identifier, "aria-label": `Use ${column.name}` })]),
+    columns.map((column) => [
+      column,
+      h("input", { type: "checkbox", checked: !column.identifier, "aria-label": `Use ${column.name}` }),
+    ]),
   );
-  const target = choiceControl(columns.map((column) => [column, column.name]), "Choose a column");
+  const target = choiceControl(
+    columns.map((column) => [column, column.name]),
+    "Choose a column",
+  );
   const task = choiceControl(TASKS, "Decide for me");
   const taskField = Object.assign(field("Its numbers are", task.element), { hidden: true });
   const classes = h("datalist", { id: "classes" });
@@ -63,15 +91,23 @@ export function trainingForm({ id, columns }) {
   target.element.addEventListener("change", () => {
     taskField.hidden = target.read()?.type !== "numeric";
     task.element.value = "";
-    fill(classes, target.read()?.examples.map((value) => h("option", { value: String(value) })));
+    fill(
+      classes,
+      target.read()?.examples.map((value) => h("option", { value: String(value) })),
+    );
     for (const [column, box] of boxes) box.hidden = column === target.read();
   });
 
   function jobRequest() {
     const request = { ...options.read(), dataset_id: id, target: target.read().name, task: task.read() };
-    const candidates = columns.filter(({ name }) => ![request.target, request.weight_column, request.fold_column].includes(name));
-    const changed = candidates.some((column) => boxes.get(column).checked !== boxes.get(column).defaultChecked);
-    if (changed) request.features = candidates.filter((column) => boxes.get(column).checked).map(({ name }) => name);
+    const candidates = columns.filter(
+      ({ name }) => ![request.target, request.weight_column, request.fold_column].includes(name),
+    );
+    const changed = candidates.some(
+      (column) => boxes.get(column).checked !== boxes.get(column).defaultChecked,
+    );
+    if (changed)
+      request.features = candidates.filter((column) => boxes.get(column).checked).map(({ name }) => name);
     return request;
   }
 
@@ -79,7 +115,13 @@ export function trainingForm({ id, columns }) {
     const job = await call("POST", "v1/jobs", { json: jobRequest(), query: { wait: 0.3 } });
     location.hash = job.model_id ? modelAddress(job.model_id) : path`#/jobs/${job.id}?follow`;
   }, errors);
-  const essentials = h("div", { class: "essentials" }, field("Column to predict", target.element), taskField, h("button", { class: "primary" }, "Train"));
+  const essentials = h(
+    "div",
+    { class: "essentials" },
+    field("Column to predict", target.element),
+    taskField,
+    h("button", { class: "primary" }, "Train"),
+  );
   const form = h("form", { class: "card padded stack", onsubmit }, essentials, errors, options.element);
   return { form, useBox: (column) => boxes.get(column) };
 }

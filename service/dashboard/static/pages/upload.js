@@ -9,7 +9,9 @@ import { MODEL_COLUMNS } from "./lists.js";
 
 const readingSchemas = (document) =>
   Object.fromEntries(
-    document.paths["/v1/datasets"].post.parameters.filter((each) => each.in === "query").map((each) => [each.name, each.schema]),
+    document.paths["/v1/datasets"].post.parameters
+      .filter((each) => each.in === "query")
+      .map((each) => [each.name, each.schema]),
   );
 
 function uploader(options, status, signal) {
@@ -29,7 +31,11 @@ function uploader(options, status, signal) {
       location.hash = path`#/datasets/${(await call("POST", "v1/datasets", { file, query, signal, onprogress })).id}`;
     } catch (error) {
       options.element.open = true;
-      fill(status, notice("error", error.message), h("div", {}, h("button", { onclick: () => upload(file) }, "Try again")));
+      fill(
+        status,
+        notice("error", error.message),
+        h("div", {}, h("button", { onclick: () => upload(file) }, "Try again")),
+      );
     }
     busy = false;
   };
@@ -37,7 +43,11 @@ function uploader(options, status, signal) {
 
 // A file may be dropped anywhere on the page; the browser would otherwise leave to show it.
 function dropZone(upload, signal) {
-  const input = h("input", { type: "file", class: "unseen", onchange: () => (upload(input.files[0]), (input.value = "")) });
+  const input = h("input", {
+    type: "file",
+    class: "unseen",
+    onchange: () => (upload(input.files[0]), (input.value = "")),
+  });
   const zone = h(
     "label",
     { class: "drop" },
@@ -62,12 +72,23 @@ export async function uploadPage({ signal }) {
   const content = h(
     "div",
     { class: "page slim" },
-    h("header", { class: "welcome" }, h("h1", {}, "From a table to one small tree"),
-      h("p", {}, "Pick the column to predict. Prunery grows a decision tree, prunes it to the right size and serves it.")),
+    h(
+      "header",
+      { class: "welcome" },
+      h("h1", {}, "From a table to one small tree"),
+      h(
+        "p",
+        {},
+        "Pick the column to predict. Prunery grows a decision tree, prunes it to the right size and serves it.",
+      ),
+    ),
     dropZone(uploader(options, status, signal), signal),
     status,
     options.element,
-    recent.length > 0 && [h("h2", {}, "Latest models"), h("div", { class: "card scroll" }, table(MODEL_COLUMNS, recent))],
+    recent.length > 0 && [
+      h("h2", {}, "Latest models"),
+      h("div", { class: "card scroll" }, table(MODEL_COLUMNS, recent)),
+    ],
   );
   return { title: "New tree", content };
 }
