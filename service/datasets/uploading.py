@@ -1,11 +1,8 @@
 """Turns an uploaded file into a stored dataset, or leaves nothing."""
 
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
-import engine
 from service import blobs
 from service.database import new_id, writing
 from service.datasets.schemas import Dataset, UploadQuery
@@ -20,9 +17,8 @@ from service.reading.inference import Remarks, type_column
 from service.reading.packing import Packed
 from service.reading.receiving import Upload
 from service.reading.remarks import as_warnings
-from service.reading.table import Table, Wanted
-
-MOST_THREADS = 4
+from service.reading.table import Table, Wanted, is_text
+from service.reading.threads import in_order
 
 
 class Ready(NamedTuple):
@@ -72,7 +68,7 @@ def _read(upload: Upload, query: UploadQuery) -> Table:
 def _write_columns(dataset: DatasetRow, table: Table, query: UploadQuery, writer: Writer) -> None:
     dataset.rows, dataset.columns, dataset.places = table.rows, [], {}
     remarks = []
-    for column, values, levels, remarked in _prepared(table, query):
+    for column, values, levels, remarked in in_order(partial(_prepare, table, query), table.columns):
         spans = writer.add(values.array.data), writer.add(levels) if levels else None
         dataset.places[column.name] = list(Place(values.array.dtype.str, values.scale, *spans))
         dataset.columns.append(column.model_dump(mode="json"))
@@ -82,19 +78,9 @@ def _write_columns(dataset: DatasetRow, table: Table, query: UploadQuery, writer
     dataset.warnings = [warning.model_dump() for warning in (*table.warnings, *as_warnings(remarks))]
 
 
-def _prepared(table: Table, query: UploadQuery) -> Iterator[Ready]:
-    """Each column in turn. Threads prepare the next few while this one is written."""
-    threads = min(engine.cores(), MOST_THREADS)
-    ahead = deque[Future[Ready]]()
-    with ThreadPoolExecutor(threads) as pool:
-        for name in table.columns:
-            ahead.append(pool.submit(_prepare, table, name, query))
-            if len(ahead) > threads:
-                yield ahead.popleft().result()
-        yield from (future.result() for future in ahead)
-
-
-def _prepare(table: Table, name: str, query: UploadQuery) -> Ready:
+def _prepare(table: Table, query: UploadQuery, name: str) -> Ready:
     column, values, levels, remarks = type_column(table, name, query)
+    if not is_text(table.columns[name]):  # texts may yet show how another column writes its dates
+        table.columns[name] = table.columns[name].clear()
     arrow = None if levels is None else levels.rename("level").to_frame().write_ipc_stream(None).getbuffer()
     return Ready(column, values, arrow, remarks)

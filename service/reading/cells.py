@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from math import isfinite, nan
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine import UNSEEN, cores
+from engine import UNSEEN
 from service.reading.column import Column
 from service.reading.conventions import decimal_mark, read_dates
 from service.reading.dates import microseconds
@@ -19,6 +18,7 @@ from service.reading.errors import BadCell, listed, quote
 from service.reading.levels import dictionary
 from service.reading.numbers import parse_numbers
 from service.reading.table import Table
+from service.reading.threads import in_order
 from service.schemas import Notice
 
 Floats = NDArray[np.float64]
@@ -45,14 +45,13 @@ class Matrix(NamedTuple):
 def read_table(columns: Sequence[Column], table: Table) -> Matrix:
     matrix = Matrix(np.empty((len(columns), table.rows)), {})
 
-    def fill(column: Column, out: Floats) -> None:
+    def fill(position: int) -> None:
         start = 0
-        for part in read_column(column, table, matrix.unseen).get_chunks():  # joining them would copy
-            out[start : start + len(part)] = part.to_numpy()
+        for part in read_column(columns[position], table, matrix.unseen).get_chunks():  # joining would copy
+            matrix.x[position, start : start + len(part)] = part.to_numpy()
             start += len(part)
 
-    with ThreadPoolExecutor(cores()) as pool:
-        list((pool.map if table.rows > LONG else map)(fill, columns, matrix.x))
+    list((in_order if table.rows > LONG else map)(fill, range(len(columns))))
     return matrix
 
 

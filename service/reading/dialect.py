@@ -41,8 +41,7 @@ def sniff(start: str, separator: str | None) -> Dialect:
         return Dialect(separator, "'", found.escapechar or None, standard=False)
     edge = re.escape(separator)
     if '"' not in re.sub(rf'(?<![^\n\r{edge}])"[^"]*+(?:""[^"]*+)*+(?:"(?![^\n\r{edge}])|$)', "", start):
-        # polars would also take a file that starts with x^ for zlib's.
-        return Dialect(separator, standard=not re.search(r"^x[\x01^]|\r[^\n]", start) and separator != " ")
+        return Dialect(separator, standard=not re.search(r"\r[^\n]", start) and separator != " ")
     unquoted = found and not found.quotechar and '"' in sample and separator == "\t"
     escape = "\\" if found and found.escapechar == "\\" else None
     return Dialect(separator, None if unquoted else '"', escape, standard=False)

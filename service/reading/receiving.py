@@ -62,10 +62,6 @@ class Upload:
     sha256: str = ""  # empty unless a digest was asked for
     filename: str | None = None
 
-    @property
-    def path(self) -> Spool:
-        return self.spool
-
 
 class RawBody:
     def __init__(self, file: BinaryIO, digest: bool) -> None:

@@ -91,6 +91,16 @@ def test_rows_around_the_table_are_left_out_and_quoted(api, text, left_out):
     assert left_out in warned(dataset)["rows_skipped"]
 
 
+def test_a_long_file_with_line_ends_in_its_cells(api):
+    note = '"x^2\n' + "a, b\n" * 20 + 'c"'
+    dataset = api.upload("note,n\n" + "".join(f"{note},{row}\n" for row in range(100_000)) + f"{note},\n")
+    assert dataset["rows"] == 100_001
+    assert [(column["distinct"], column["missing"]) for column in dataset["columns"]] == [
+        (1, 0),
+        (100_000, 1),
+    ]
+
+
 def test_a_file_without_a_header_loses_no_row(api):
     text = "5.1,3.5,setosa\n4.9,3.0,setosa\n7.0,3.2,other\n"
     dataset, values = read_back(api, text)
