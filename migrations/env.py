@@ -13,6 +13,7 @@ from service.database import Base
 
 def declared() -> sa.MetaData:
     import_module("service.blobs")
+    import_module("service.signals")
     for tables in Path(service.__file__).parent.glob("*/tables.py"):
         import_module(f"service.{tables.parent.name}.tables")
     return Base.metadata

@@ -47,10 +47,9 @@ def serve(
 def work() -> None:
     """Run a worker alone. It needs only the database."""
     _load_settings()
-    from service.database import new_id
     from service.worker.start import run_worker
 
-    run_worker(new_id("worker"))
+    run_worker()
 
 
 @app.command()

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, Request, Response
+from starlette.requests import ClientDisconnect
 
 from service.access import Rights
 from service.errors import TooLarge
@@ -85,9 +86,12 @@ def check_size(size: int, setting: str) -> None:
 async def read_body(request: Request, setting: str = "max_json_bytes") -> bytes:
     """The whole body, refused as soon as it is known to pass the limit."""
     check_size(request.scope["content_length"], setting)
-    parts, size = [], 0
-    async for part in request.stream():
-        parts.append(part)
-        size += len(part)
+    parts, size, more = [], 0, True
+    while more:  # `request.stream()` would cost a one-row prediction 5 microseconds.
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        parts.append(message.get("body", b""))
+        size, more = size + len(parts[-1]), message.get("more_body", False)
         check_size(size, setting)
     return b"".join(parts)

@@ -24,6 +24,7 @@ def _configure(host: str, port: int, processes: int) -> uvicorn.Config:
         port=port,
         workers=processes,
         lifespan="on",
+        http="service.web.connection:Connection",
         ws="none",
         log_config=None,
         access_log=False,

@@ -8,13 +8,11 @@ from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from service.database import SQLITE, cause, pool
+from service.database import SQLITE, Base, cause, pool
 
 log = logging.getLogger(__name__)
-
-_SQLITE_POLL_SECONDS = 0.002
 
 
 class Signal(StrEnum):
@@ -22,20 +20,40 @@ class Signal(StrEnum):
     JOB_FINISHED = "prunery_job_finished"
 
 
+class SignalRow(Base):
+    """SQLite cannot notify, so there a signal raises a count that listeners watch."""
+
+    __tablename__ = "signals"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    sent: Mapped[int]
+
+
+_SEND = sa.text(
+    "INSERT INTO signals VALUES (:name, 1) ON CONFLICT (name) DO UPDATE SET sent = sent + 1"
+    if SQLITE
+    else "SELECT pg_notify(:name, '')"
+)
+
+
 def send(session: Session, signal: Signal) -> None:
-    """It arrives when the transaction commits. On SQLite every commit counts as every signal."""
-    if not SQLITE:
-        session.execute(sa.select(sa.func.pg_notify(signal.value, "")))
+    """It arrives when the transaction commits."""
+    session.connection().execute(_SEND, {"name": signal.value})
 
 
-def _commits(connection: Any) -> Iterator[None]:
-    seen, deadline = None, 0.0
+def _counts(connection: Any, signal: Signal) -> Iterator[None]:
+    seen, changed, due = None, 0.0, 0.0
     while True:
-        version = connection.execute("PRAGMA data_version").fetchall()
-        if version != seen or time.monotonic() > deadline:
-            seen, deadline = version, time.monotonic() + 1
+        sent = connection.execute("SELECT sent FROM signals WHERE name = ?", [signal.value]).fetchall()
+        now = time.monotonic()
+        if sent != seen:
+            seen, changed, due = sent, now, now
+        if now >= due:
+            due = now + 1
             yield
-        time.sleep(_SQLITE_POLL_SECONDS)
+        time.sleep(
+            0.001 if now < changed + 1 else 0.005
+        )  # Signals come in bursts, and idling should be cheap.
 
 
 def _notifications(connection: Any, signal: Signal) -> Iterator[None]:
@@ -53,7 +71,7 @@ def listen(signal: Signal) -> Generator[None, None, None]:
             with closing(pool.raw_connection()) as pooled:
                 connection = pooled.driver_connection
                 pooled.detach()
-                yield from _commits(connection) if SQLITE else _notifications(connection, signal)
+                yield from (_counts if SQLITE else _notifications)(connection, signal)
         except (sa.exc.DBAPIError, pool.dialect.loaded_dbapi.Error) as outage:
             log.warning("Cannot listen to the database: %s", cause(outage))
             time.sleep(1)

@@ -92,6 +92,12 @@ def upgrade() -> None:
     op.create_index(op.f("ix_models_created_at"), "models", ["created_at"], unique=False)
     op.create_index(op.f("ix_models_dataset_id"), "models", ["dataset_id"], unique=False)
     op.create_table(
+        "signals",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("sent", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_signals")),
+    )
+    op.create_table(
         "workers",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("seen", sa.Double(), nullable=False),

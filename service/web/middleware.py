@@ -2,7 +2,7 @@
 
 import codecs
 import logging
-import os
+import random
 import re
 import time
 
@@ -63,7 +63,7 @@ class Middleware:
             return await self._app(scope, receive, send)
         start, status, headers = time.perf_counter(), 0, dict(scope["headers"])
         if not _REQUEST_ID.fullmatch(request_id := headers.get(b"x-request-id", b"")):
-            request_id = os.urandom(8).hex().encode()
+            request_id = b"%016x" % random.getrandbits(64)
         logs.context.set({"request_id": request_id.decode()})
         scope["path"] = scope["path"].rstrip("/") or "/"
         route, scope["path_params"] = self._routes.find(scope["method"], scope["path"])

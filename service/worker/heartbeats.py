@@ -1,5 +1,7 @@
 """Which workers are alive."""
 
+from contextlib import suppress
+
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
@@ -20,8 +22,8 @@ def beat(worker_id: str) -> None:
 
 
 def forget(worker_id: str) -> None:
-    """The worker is known to have ended, so nobody need wait for its silence."""
-    with writing() as session:
+    """The worker is known to have ended, so nobody need wait for its silence, unless this fails."""
+    with suppress(sa.exc.SQLAlchemyError), writing() as session:
         session.execute(sa.delete(WorkerRow).where(WorkerRow.id == worker_id))
 
 

@@ -6,7 +6,6 @@ import os
 import signal
 import threading
 import time
-from contextlib import suppress
 from typing import NoReturn
 
 from migrations import migrate
@@ -54,8 +53,7 @@ def _keep_watch(worker_id: str, stopping: threading.Event) -> None:
 
 def _leave(worker_id: str, runner: Runner) -> NoReturn:
     runner.wait_until_idle(5)  # Its jobs are handed back.
-    with suppress(*OUTAGES):
-        heartbeats.forget(worker_id)
+    heartbeats.forget(worker_id)
     log.info("Worker stopped")
     os._exit(0)  # Whatever other threads are doing is safe to cut short, and trainers exit with us.
 
