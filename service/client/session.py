@@ -74,6 +74,7 @@ def _print_model(console: Console, client: httpx.Client, model_id: str, printed:
     report.print_path(
         console, call(client, "GET", f"{path}/path", params={"max_steps": PRINTED_STEPS}).json()
     )
-    report.print_variants(console, model)
+    if model["variants"]:
+        report.print_variants(console, model)
     tree = call(client, "GET", f"{path}/export", params={"format": "text", "max_tips": PRINTED_TIPS}).text
     report.print_choice(console, model["chosen"], tree)

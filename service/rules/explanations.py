@@ -15,7 +15,7 @@ from service.reading.column import Column
 from service.rules.conditions import Condition, Levels
 from service.rules.outcomes import evidence, rounded
 from service.rules.rulebook import Rulebook
-from service.rules.words import Op, Value, branch_clause, comparison, named, plain
+from service.rules.words import FEW_LEVELS, Op, Value, branch_clause, comparison, named, plain
 
 Gap = Literal["missing", "unseen"] | None
 """Why a test could not use the row's value."""
@@ -98,7 +98,11 @@ def _as_data(column: Column, condition: Condition, gap: Gap) -> list[Reason]:
 
 
 def _in_words(column: Column, condition: Condition, gap: Gap, shared: bool) -> str:
-    test = comparison(column.name, branch_clause(column, condition))
+    said = branch_clause(column, condition)
+    if said.op == "in" and isinstance(said.value, list) and len(said.value) > FEW_LEVELS:
+        test = f"{plain(column.name)} is in a group of {len(said.value)} levels"
+    else:
+        test = comparison(column.name, said)
     if gap is None or (condition.empty and condition.missing):
         return test
     cause = "is missing" if gap == "missing" else "has a level unseen here in training"

@@ -57,5 +57,6 @@ def evidence(served: Served, node: int) -> str:
 
 
 def outcome(served: Served, node: int) -> str:
-    """The prediction, to the last digit, and its evidence."""
-    return f"{plain(served.predictions[node])}  [{evidence(served, node)}]"
+    """The prediction and its evidence. A leaf's mean is what predict gives, so it keeps every digit."""
+    prediction, exact = served.predictions[node], served.classes or not served.tree.splits.children.item(node)
+    return f"{plain(prediction) if exact else rounded(served, float(prediction))}  [{evidence(served, node)}]"

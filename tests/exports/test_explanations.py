@@ -37,6 +37,13 @@ def test_a_shared_row_is_explained_by_its_blend_and_its_heaviest_leaf(grow, expl
     assert (explanation["shared"], explanation["counts"]) == (True, [36, 24])
 
 
+def test_a_long_list_of_levels_is_counted_in_words_and_whole_as_data(grow, explain):
+    levels = [f"shop {number}" for number in range(10, 50)]
+    explanation = explain(grow(c=levels * 2, y=(["a"] * 15 + ["b"] * 25) * 2), c="shop 12")
+    assert explanation["text"].startswith("Predicts a because c is in a group of 15 levels.")
+    assert explanation["conditions"] == [condition("c", "in", levels[:15])]
+
+
 def test_dates_are_shown_as_dates(grow, explain):
     model = grow(day=["2024-01-30", "2024-01-31", "2024-02-01", "2024-02-02"], y=list("aabb"))
     assert explain(model, day="2023-05-05")["conditions"] == [condition("day", "<=", "2024-01-31")]

@@ -98,6 +98,11 @@ export function predictPanel(view, tree) {
     tree.light(reply.leaf_ids[0]);
   }
 
+  async function scoreAndReveal() {
+    await score();
+    result.firstElementChild.scrollIntoView({ block: "nearest" });
+  }
+
   const showFields = () =>
     fill(
       fields,
@@ -109,7 +114,7 @@ export function predictPanel(view, tree) {
     const row = examples[Math.floor(Math.random() * examples.length)];
     for (const [name, value] of Object.entries(row)) typed.set(name, String(value ?? ""));
     showFields();
-    await score();
+    await scoreAndReveal();
   }
 
   async function load() {
@@ -125,7 +130,7 @@ export function predictPanel(view, tree) {
   ];
   const form = h(
     "form",
-    { class: "stack", onsubmit: action(score, result) },
+    { class: "stack", onsubmit: action(scoreAndReveal, result) },
     fields,
     h("div", { class: "row" }, buttons),
   );

@@ -76,6 +76,7 @@ export function variantsPanel(view) {
     fill(variants, variantTable(view));
     mark();
   }
+  variants.hidden = !view.model.variants.length;
   describe();
   view.on("serve", describe);
   view.on("show", mark);
