@@ -20,7 +20,6 @@ LAYOUTS = {
     r"^\d\d?-[a-z]+-\d\d$": "%d-%B-%y",
     r"^[a-z]+-\d\d?-\d{4}$": "%B-%d-%Y",
     r"^\d{4}-[a-z]+-\d\d?$": "%Y-%B-%d",
-    r"^[a-z]+-\d{4}$": "%B-%Y",
     r"^(?:19|20)\d\d-\d\d$": "%Y-%m",
 }
 YEAR_LAST = {r"^\d\d?-\d\d?-\d{4}$": "-%Y", r"^\d\d?-\d\d?-\d\d$": "-%y"}
@@ -79,7 +78,8 @@ def _parse_parts(text: pl.Series, date_format: str | None) -> pl.Series:
 def _day(text: pl.Series) -> pl.Series:
     day = text.str.replace(TIME, "").str.to_lowercase().str.replace(f"{WEEKDAY}|{VERSION}", "")
     day = day.str.replace(r"(\d)(?:st|nd|rd|th)\b", "$1").str.replace(r"sept\b", "sep")
-    return day.str.replace(r"^(\d\d?)([a-z]{3})(\d+)$", "$1-$2-$3").str.replace_all(r"[-/.,\s]+", "-")
+    day = day.str.replace(r"^(\d\d?)([a-z]{3})(\d+)$", "$1-$2-$3").str.replace_all(r"[-/.,\s]+", "-")
+    return day.str.replace(r"^[a-z]+-\d{4}$", "1-$0")
 
 
 def _time(text: pl.Series) -> pl.Series:

@@ -14,7 +14,7 @@ from service.reading.errors import MalformedTable
 from service.reading.spool import Spool
 
 SEPARATORS = [",", ";", "\t", "|"]
-SNIFFED_LINES, SNIFFED_WIDTH, SNIFFED_CHARACTERS = 100, 2000, 20_000
+SNIFFED_LINES, SNIFFED_WIDTH, SNIFFED_CHARACTERS = 100, 500, 8000
 END = "\x03end\x03"
 
 csv.field_size_limit(2**31 - 1)

@@ -23,6 +23,7 @@ from service.reading.table import Table, is_text
 FEW = 20  # distinct values, which may as well be levels
 STRAY = 0.05  # the share of a column's cells up to which others are mistakes
 SAMPLE = 100
+DATED = r"\b(?:19|20)\d\d\b.*\d\d|\d.*\b(?:19|20)\d\d\b"  # a year, and other digits
 CODE = r"^0[0-9]+$"
 
 Remarks = dict[str, str]
@@ -95,9 +96,11 @@ class _Typing:
         numbers = parse_numbers(text, decimal)
         if not self._accepts(text, numbers.values, "number"):
             return None
-        if len(numbers.unit) > 3 and numbers.values.n_unique() <= FEW:
+        if len(numbers.unit) > 3 and numbers.unit.isalpha() and numbers.values.n_unique() <= FEW:
             return None  # "36 months" and "5 stars" read better as they are
         self._refuse_bare_fractions(text, numbers.values, numbers.unit)
+        if " " in numbers.unit:
+            self.remarks["mixed_units"] = f"{quote(self.name)} ({listed(numbers.unit.split())})"
         self._set(decimal=decimal, grouped=numbers.grouped, unit=numbers.unit)
         return self._as_numbers(numbers.values, text)
 
@@ -126,6 +129,8 @@ class _Typing:
     def _try_dates(self, text: pl.Series) -> Typed | None:
         dates = read_dates(self.table, self.name, text)
         if not self._accepts(text, dates.values, "date"):
+            if not dates.values.count() and text.count() and text.str.contains(DATED).all():
+                self.remarks["unread_dates"] = f"{quote(self.name)} ({quote(text.drop_nulls()[0])})"
             return None
         self._set(date_format=dates.date_format, first_year=dates.first_year)
         return self._as_dates(dates.values)
@@ -180,6 +185,7 @@ class _Typing:
         names = self._without_marks(texts.str.strip_chars(), counts[:-1])
         names = self._merge_spellings(names, counts[:-1], by_case)
         levels, renumbered = dictionary(names)
+        self._note_stray_stops(levels)
         if not len(levels) and by_case:
             return self._finish(pack(pl.repeat(None, self.table.rows, dtype=pl.Float64, eager=True)))
         lookup = pl.Series(renumbered).append(pl.Series([len(levels)], dtype=pl.UInt32))
@@ -215,8 +221,13 @@ class _Typing:
             rare, usual = next(iter(merged.items()))
             self.remarks["levels_merged"] = f"{quote(self.name)} ({quote(rare)} as {quote(usual)})"
         if apart and by_case:
-            self.remarks["levels_differ_by_case"] = f"{quote(self.name)} ({listed(apart[:2])})"
+            self.remarks["similar_levels"] = f"{quote(self.name)} ({listed(apart[:2])})"
         return names.replace(merged)
+
+    def _note_stray_stops(self, levels: pl.Series) -> None:
+        stopped = levels.filter(levels.str.contains(r"[.,;!]$"))
+        if len(stopped) and len(twins := stopped.filter(stopped.str.head(-1).is_in(levels.implode()))):
+            self.remarks["similar_levels"] = f"{quote(self.name)} ({listed([twins[0], twins[0][:-1]])})"
 
     def _set(self, **fields: object) -> None:
         self.column = Column.model_validate(self.column.model_dump() | fields)

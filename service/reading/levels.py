@@ -22,7 +22,7 @@ def dictionary(text: pl.Series) -> tuple[pl.Series, NDArray[np.uint32]]:
     """The sorted distinct texts, and each cell's index among them. A null's is one past the last."""
     if text.dtype.is_float():
         text = text.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    if text.dtype != pl.Categorical:
+    if not isinstance(text.dtype, pl.Categorical):
         text = text.cast(pl.String).cast(own_categories())
     assert isinstance(text.dtype, pl.Categorical)
     known = text.dtype.categories.to_series()

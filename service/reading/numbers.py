@@ -41,16 +41,24 @@ def _parse_dressed(text: pl.Series, decimal: DecimalMark, unit: str | None) -> N
     text = text.str.normalize("NFKC").str.replace_many(["\N{MINUS SIGN}", "\N{EN DASH}"], ["-", "-"])
     units = text.str.extract(UNIT, 0).str.strip_chars()
     if unit is None:
-        unit = min(units.drop_nulls().mode(), default="")
+        unit = _usual_unit(units.drop_nulls())
     bare = text.str.replace(UNIT, "").str.strip_chars()
     bare = bare.str.replace(r"^\( *(.*?) *\)$|^(.*[0-9])-$|^- +(.*)", "-$1$2$3")
 
     gap = f"[{OTHER_MARK[decimal]}{SPACES}]"
     groups = rf"[1-9][0-9]{{0,2}}(?:(?:{gap}[0-9]{{3}})*|(?:,[0-9]{{2}})+){gap}[0-9]{{3}}"
     grouped = bare.str.contains(rf"^[+-]?{groups}(?:[{decimal}][0-9]*)?$")
-    fits = (grouped | ~bare.str.contains(gap)) & (units.is_null() | (units == unit))
+    fits = (grouped | ~bare.str.contains(gap)) & (units.is_null() | units.is_in([unit, *unit.split()]))
     digits = bare.str.replace_all(gap, "").str.replace(",", ".", literal=True)
     return Numbers(digits.cast(pl.Float64, strict=False).set(~fits, None), bool(grouped.any()), unit)
+
+
+def _usual_unit(units: pl.Series) -> str:
+    """Two currencies, or kg and lb, are on different scales. Percentages may stand beside one currency."""
+    seen = sorted(units.unique())
+    if len(seen) == 2 and "%" in seen and units.str.contains(r"\p{Sc}").any():
+        return " ".join(seen)
+    return str(min(units.mode(), default=""))
 
 
 def proven_marks(text: pl.Series) -> dict[DecimalMark, int]:

@@ -10,10 +10,13 @@ MESSAGES = {
     "missing_marks": "Cells read as missing: {}. If they are values, list the true marks with na=.",
     "cells_dropped": "Cells that are no numbers, and so are missing as numeric= asks: {}.",
     "mixed_column": "{}. Such a column is read as levels. If the cell means missing, pass na= or numeric=.",
+    "mixed_units": "Amounts and percentages were read as the numbers that they show in {}. "
+    "If they should not be compared, give each kind its own column.",
+    "unread_dates": "Read as levels, in no order: {}. If they are dates, pass date_format=.",
     "leading_zeros": "{}. A leading zero marks codes, which are read as levels. For numbers, pass numeric=.",
     "levels_merged": "Spellings that differ in case or spaces were read as one level in {}. "
     "To keep letter cases apart, pass categorical=.",
-    "levels_differ_by_case": "Levels that differ only in letter case were kept apart as codes in {}. "
+    "similar_levels": "Levels that differ only in letter case or a last stop were kept apart in {}. "
     "If they mean the same, spell them alike.",
     "identifier": "Taken for row identifiers, and left out of training unless named in features: {}.",
 }

@@ -29,6 +29,7 @@ def test_marks_among_numbers_are_missing(api, mark):
         (["$12", "-$3.50", "$1,200", "($4)"], [12, -3.5, 1200, -4]),
         (["12,50 €", "3 €"], [12.5, 3]),
         (["15%", "7.5 %", "0"], [15, 7.5, 0]),
+        (["1,234.50", "$12", "15%"], [1234.5, 12, 15]),
         (["12 kg", "3.5 kg"], [12, 3.5]),
         (["\N{MINUS SIGN}5", "7-", "+3", "1E3", ".5"], [-5, -7, 3, 1000, 0.5]),
         (["1.6e308", "5e-324", "0.30000000000000004"], [1.6e308, 5e-324, 0.1 + 0.2]),
@@ -117,6 +118,13 @@ def test_na_replaces_the_marks(api):
     assert "'NA'" in refusal(api, column_file([*range(30), "NA"]), "bad_cell", na="-999")
 
 
+@pytest.mark.parametrize("cells", [["high", "high.", "low"], ["a", "A", "b", "B"]])
+def test_levels_that_look_alike_are_pointed_out(api, cells):
+    dataset, values = read_back(api, column_file(cells))
+    assert values["v"] == cells
+    assert repr(cells[1]) in warned(dataset)["similar_levels"]
+
+
 def test_spellings_of_a_word_are_one_level(api):
     cells = ["Yes", "yes", "YES ", "Yes", "No", "No", "no", "café", "cafe\u0301", "café"]
     dataset, values = read_back(api, column_file(cells))
@@ -169,6 +177,20 @@ def test_times_are_kept_and_zones_become_utc(api):
     cells = ["2024-01-31T14:05:00Z", "2024-01-31 15:05:00+01:00", "1/31/2024 2:05 PM", "2024-01-31 14:05"]
     assert typed(api, cells) == ("datetime", ["2024-01-31T14:05:00"] * 4)
     assert typed(api, ["2024-01-31 14:05:00.25"])[1] == ["2024-01-31T14:05:00.250000"]
+
+
+def test_months(api):
+    assert typed(api, ["Jan 2024", "February 2024", "2023-12"])[1] == [
+        "2024-01-01",
+        "2024-02-01",
+        "2023-12-01",
+    ]
+
+
+def test_dates_in_an_unknown_form_are_pointed_out(api):
+    cells = ["2024-01-31 10:00 EST", "2024-02-01 10:00 EST"]
+    assert "date_format=" in warned(api.upload(column_file(cells)))["unread_dates"]
+    assert typed(api, cells, date_format="%Y-%m-%d %H:%M EST")[1][0] == "2024-01-31T10:00:00"
 
 
 def test_years_of_two_digits_stay_together(api):
