@@ -1,7 +1,6 @@
 """Scores a file. It is read whole first, so that a bad cell is an error and never half a reply."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
@@ -13,6 +12,7 @@ from service.predictions.schemas import PredictOptions
 from service.reading.cells import Floats, read_table
 from service.reading.errors import RepeatedColumn, listed
 from service.reading.files import read_file
+from service.reading.spool import Spool
 from service.reading.table import Wanted
 from service.rules.explanations import explain
 from service.schemas import Notice
@@ -27,7 +27,9 @@ class Batch(NamedTuple):
 def _answers(served: Served, x: Floats, prediction: engine.Prediction, explained: bool) -> pl.DataFrame:
     answers = pl.Series(prediction.value[:, 0])
     if served.classes:
-        answers = pl.Series(served.classes).gather(engine.decide(prediction.value, served.costs))
+        answers = pl.Series(served.classes, strict=False).gather(
+            engine.decide(prediction.value, served.costs)
+        )
     columns = {"prediction": answers, "leaf_id": pl.Series(served.tree.ids[prediction.leaf])}
     for label, shares in zip(served.classes or (), prediction.value.T, strict=False):
         columns[f"probability_{class_text(label)}"] = pl.Series(shares)
@@ -48,8 +50,8 @@ def _frames(served: Served, x: Floats, kept: list[pl.Series], explained: bool) -
         yield pl.DataFrame([*(cells[rows] for cells in kept), *answers])
 
 
-def score_file(served: Served, path: Path, options: PredictOptions) -> Batch:
+def score_file(served: Served, file: Spool, options: PredictOptions) -> Batch:
     keep = list(dict.fromkeys(options.keep))
-    table = read_file(path, options, Wanted.by(served.features, keep=keep))
+    table = read_file(file, options, Wanted.by(served.features, keep=keep))
     matrix, kept = read_table(served.features, table), [table.columns[name].alias(name) for name in keep]
     return Batch(_frames(served, matrix.x, kept, options.explain), [*table.warnings, *matrix.warnings])

@@ -17,16 +17,25 @@ from service.web.middleware import InvalidJson
 Decoded = TypeVar("Decoded")
 
 
-class _Request(msgspec.Struct):
-    """Rows and columns are decoded one at a time, so that a long request does not keep the GIL."""
+class _Object(msgspec.Struct, gc=False):
+    """Any object, unread."""
 
-    rows: list[msgspec.Raw] | None = None
+
+class _Request(msgspec.Struct):
+    """The outline. Rows and columns are then decoded one at a time, so as not to keep the GIL for long."""
+
+    rows: list[_Object] | None = None
     columns: dict[str, msgspec.Raw] | None = None
     subtree: Any = None
     explain: Any = None
 
 
+class _Rows(msgspec.Struct):
+    rows: list[msgspec.Raw]
+
+
 _REQUEST = msgspec.json.Decoder(_Request)
+_ROWS = msgspec.json.Decoder(_Rows)
 _ROW = msgspec.json.Decoder(dict[str, Any])
 _COLUMN = msgspec.json.Decoder(list[Any])
 
@@ -73,10 +82,11 @@ def _read_rows(served: Served, rows: list[msgspec.Raw]) -> Matrix:
 
 def _read_columns(served: Served, columns: dict[str, msgspec.Raw]) -> Matrix:
     require_tested(served, columns, "`columns`")
-    names = served.tested or list(columns)[:1]
-    cells = {name: _decode(_COLUMN, columns[name], f"Column {quote(name)}") for name in names}
-    check_rows(rows := common_length(cells))
-    return read_json(served.features, [cells[name] for name in served.tested], rows)
+    cells = {}
+    for name in served.tested or list(columns)[:1]:
+        cells[name] = _decode(_COLUMN, columns[name], f"Column {quote(name)}")
+        check_rows(len(cells[name]))
+    return read_json(served.features, [cells[name] for name in served.tested], common_length(cells))
 
 
 def read_request(served: Served, body: bytes) -> Matrix:
@@ -87,7 +97,7 @@ def read_request(served: Served, body: bytes) -> Matrix:
     if request.subtree is not None or request.explain is not None:
         raise Invalid("`subtree` and `explain` belong in the URL, as in predict?subtree=full&explain=true.")
     if request.rows is not None and request.columns is None:
-        return _read_rows(served, request.rows)
+        return _read_rows(served, _ROWS.decode(body).rows)
     if request.columns is not None and request.rows is None:
         return _read_columns(served, request.columns)
     raise Invalid('Send either {"rows": [{column: value}]} or {"columns": {column: [values]}}.')

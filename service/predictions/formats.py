@@ -7,6 +7,7 @@ from itertools import chain
 from tempfile import TemporaryFile
 
 import polars as pl
+import polars.selectors as cs
 from polars.io.plugins import register_io_source
 
 from service.settings import MIB
@@ -15,14 +16,14 @@ CSV, PARQUET = "text/csv", "application/vnd.apache.parquet"
 _FORMAT_WORDS = {b"csv": CSV, b"parquet": PARQUET, b"json": None}
 _FORMAT_WORD = re.compile(b"|".join(_FORMAT_WORDS))
 
-FORMULA = r"^\s*(?:[=@]|[+-].*[^0-9.,eE%\s+-]|[+-].*[0-9.][+-])|^[\t\r]"
+FORMULA = r"(?s)^\s*(?:[=@]|[+-].*[^0-9.,eE%\s+-]|[+-].*[0-9.][+-])|^[\t\r]"
 """What a spreadsheet would run. A signed number is no formula."""
 
 
 def _inert(frame: pl.DataFrame) -> pl.DataFrame:
-    text = pl.col(pl.String)
+    text = (cs.string() | cs.categorical() | cs.enum()).cast(pl.String)
     return frame.with_columns(
-        pl.when(text.str.contains(f"(?s){FORMULA}")).then("'" + text).otherwise(text).name.keep()
+        pl.when(text.str.contains(FORMULA)).then("'" + text).otherwise(text).name.keep()
     )
 
 

@@ -3,7 +3,6 @@ import math
 import re
 from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -23,12 +22,13 @@ from service.predictions.replies import predict_json, without_delaying_others
 from service.predictions.schemas import Predictions, PredictOptions, PredictRequest
 from service.predictions.v2.routes import router as protocol
 from service.reading.receiving import FILE_BODY, in_turn, receive
+from service.reading.spool import Spool
 
 router = APIRouter()
 router.include_router(protocol)
 
 JSON = "application/json"
-_REQUEST = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.*"(?:rows"\s*:\s*\[|columns"\s*:\s*\{)', re.DOTALL)
+_REQUEST = re.compile(rb"""(?s)(\xef\xbb\xbf)?\s*\{.*\b(rows["']?\s*:\s*\[|columns["']?\s*:\s*\{)""")
 _OPENING_BYTES = 256
 _FILES: dict[int | str, dict[str, Any]] = {
     200: {"content": {kind: {"schema": {"type": "string", "format": "binary"}} for kind in WRITERS}}
@@ -64,8 +64,8 @@ async def _peek(request: Request) -> tuple[bytes, Request]:
     return opening, Request(request.scope, replay)
 
 
-def _reply_with_file(served: Served, path: Path, options: PredictOptions, kind: str) -> Response:
-    batch = score_file(served, path, options)
+def _reply_with_file(served: Served, file: Spool, options: PredictOptions, kind: str) -> Response:
+    batch = score_file(served, file, options)
     parts = WRITERS[kind](batch.frames)
     about = {"Model-Id": served.model_id, "Subtree": served.subtree}
     headers = {f"Prunery-{name}": json.dumps(value)[1:-1] for name, value in about.items()}
@@ -92,8 +92,8 @@ async def predict(request: Request) -> Response:
     if kind or not headers.get(b"content-type", b"").startswith(JSON.encode()):
         opening, request = await _peek(request)  # curl calls JSON and files alike a form.
         if kind or not _REQUEST.match(opening, 0, _OPENING_BYTES):
-            async with receive(request) as upload:
-                return await in_turn(_reply_with_file, served, upload.path, options, kind or CSV)
+            async with receive(request, digest=False) as upload:
+                return await in_turn(_reply_with_file, served, upload.spool, options, kind or CSV)
     body = await read_body(request)
     size = math.inf if options.explain else len(body)
     reply = await without_delaying_others(lambda: predict_json(served, body, options.explain), served, size)

@@ -78,12 +78,19 @@ def _why_only_the_root(request: JobRequest, problem: engine.Problem, model: engi
         )
     if request.max_leaves == 1:
         return "`max_leaves` is 1. Raise it."
+    if request.costs is not None and request.risk == "misclassification":
+        return (
+            "under these `costs` no split reliably changes the cheapest decision. Check them or, to keep "
+            "splits that change only the probabilities, set `risk` to `gini`."
+        )
     if request.risk == "misclassification":
         return (
             "the `misclassification` risk keeps a split only if it changes a predicted class for the better, "
             "and none reliably does. To keep splits that change the probabilities, set `risk` to `gini`; "
             "if some errors matter more than others, say so with `costs`."
         )
+    if request.choose != "auto" or not request.folds:
+        return f"the variant {quote(model.chosen.subtree)} prunes every split. Choose another subtree."
     return (
         "no split was shown to predict better than none. Add rows or more telling features, "
         "or look at a larger tree, such as `subtree=leaves:4`."

@@ -101,6 +101,19 @@ def test_kept_cells_come_back_as_written_but_never_as_formulas(api):
     assert (exact["=note"].to_list(), exact["prediction"][-1]) == (harmless + formulas, "=1+1")
 
 
+def test_formulas_stay_text_in_a_long_column_of_few_levels(api, loans):
+    table = pl.concat([LOANS] * 20).with_columns(note=pl.lit("=A1", pl.Categorical))
+    for content in (table.write_csv(), written(table.write_parquet)):
+        assert frame(score(api, loans, content, keep="note"))["note"].unique().to_list() == ["'=A1"]
+
+
+def test_classes_of_any_size(api):
+    table = pl.DataFrame({"x": range(6), "y": [3.0] * 3 + [1e19] * 3})
+    assert frame(score(api, api.train(table, "y", **ONE_TREE), table.write_csv()))["prediction"].equals(
+        table["y"]
+    )
+
+
 def test_a_bad_file_is_an_error_and_never_half_a_reply(api, loans):
     text = LOANS.write_csv()
     assert "'age'" in refused(score(api, loans, LOANS.drop("age").write_csv()), 422, "absent_column")

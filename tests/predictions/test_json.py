@@ -81,7 +81,7 @@ def test_only_the_tested_columns_are_needed(api, loans):
         ({"rows": [LOAN | {"age": [41]}]}, "bad_cell", "'age'"),
         ({"rows": [LOAN | {"day": "soon"}]}, "bad_cell", "'day'"),
         ({"rows": [LOAN | {"age": math.nan}]}, "invalid_json", "null, not NaN"),
-        ({"rows": [[41]]}, "invalid_request", "Row 1"),
+        ({"rows": [[41]]}, "invalid_request", "rows[0]"),
         ([LOAN], "invalid_request", "Expected `object`"),
         (LOAN, "invalid_request", "Send either"),
         ({"rows": [LOAN], "columns": {}}, "invalid_request", "Send either"),
@@ -97,6 +97,11 @@ def test_only_the_tested_columns_are_needed(api, loans):
 )
 def test_bad_bodies(post, body, code, says):
     assert says in refused(post(body), 422, code)
+
+
+def test_a_request_that_the_shell_has_mangled_is_not_taken_for_a_file(post):
+    for body in (b"{'rows': [{'age': 41}]}", b"{rows: [{age: 41}]}"):
+        refused(post(body, headers={}), 422, "invalid_json")
 
 
 def test_bad_options(post):

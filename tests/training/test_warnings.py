@@ -44,6 +44,12 @@ def test_under_misclassification_they_lose_it_and_the_warning_says_what_to_chang
         (["a"], {}, "same value in every row"),
         (["a", "b"] * 3, {"min_samples_split": 7}, "min_samples_split"),
         (["a"] * 9 + ["b"] * 9, {"max_leaves": 1}, "`max_leaves` is 1"),
+        (["a"] * 9 + ["b"] * 9, {"costs": {"b": {"a": 0}}}, "under these `costs`"),
+        (
+            ["a"] * 9 + ["b"] * 9,
+            {"folds": 0, "pruning": [{"method": "ccp_alpha", "alpha": 1}]},
+            "'ccp_alpha' prunes",
+        ),
     ],
 )
 def test_a_root_alone_says_why(api, y, options, says):
