@@ -38,7 +38,8 @@ def _configure(host: str, port: int, processes: int) -> uvicorn.Config:
 
 def serve(host: str, port: int, processes: int, *, worker: bool, demo: bool) -> None:
     config = _configure(host, port, processes)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    for shutdown in (signal.SIGINT, signal.SIGTERM):  # uvicorn passes these on once it has stopped.
+        signal.signal(shutdown, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         socket = stack.enter_context(config.bind_socket())
         name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)

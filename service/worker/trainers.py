@@ -78,7 +78,8 @@ class Trainers:
         else:
             trainer.kill()
             self._unstarted.release()
-            self._grow()
+            if self._idle.empty():
+                self._grow()
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ def test_schemathesis_finds_nothing(start_server, database_url, tmp_path):
     server = start_server(database_url=database_url, job_timeout=5)
     model = server.api.train(DATA / "penguins.csv", "species")
     checked(server.api.put("/v1/aliases/live", json={"model_id": model["id"]}))
-    real = {"jobs": model["job_id"], "name": "live", "target": "species"}
+    real = {"jobs": model["job_id"], "name": "live", "version": "1", "target": "species"}
+    real["features"] = [feature["name"] for feature in model["features"]]
     real |= dict.fromkeys(("datasets", "dataset_id"), model["dataset_id"])
     real |= dict.fromkeys(("models", "model", "model_id"), model["id"])
     hooks = {"SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("real_ids.py")), "REAL_IDS": json.dumps(real)}
