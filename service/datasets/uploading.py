@@ -13,7 +13,7 @@ from service.idempotency import find_repeat, fingerprint_of
 from service.reading.column import Column
 from service.reading.errors import AbsentColumn, EmptyTable, listed
 from service.reading.files import read_file
-from service.reading.inference import Remarks, type_column
+from service.reading.inference import type_column
 from service.reading.packing import Packed
 from service.reading.receiving import Upload
 from service.reading.remarks import as_warnings
@@ -25,7 +25,7 @@ class Ready(NamedTuple):
     column: Column
     values: Packed
     levels: memoryview | None
-    remarks: Remarks
+    remarks: dict[str, str]
 
 
 def store(upload: Upload, query: UploadQuery, key: str | None) -> Dataset:

@@ -95,9 +95,8 @@ def _rows_to_drop(table: Table, source: Source, wanted: Wanted) -> pl.Series:
         blank = pl.concat(blank_rows(Table(texts.to_dict(), texts.height)) for texts in pieces)
     if wanted.names is None or len(wanted.names) < len(table.columns) or not blank.any():
         return blank
-    if len(table.columns) == 1:
-        return blank.reverse().cum_min().reverse()
-    return blank & pl.Series(_widths(source)[source.start :][: table.rows] < len(table.columns))
+    blank &= pl.Series(_widths(source)[source.start :][: table.rows] < len(table.columns))
+    return blank if len(table.columns) > 1 else blank.reverse().cum_min().reverse()  # only those at the end
 
 
 def _refuse_short_rows(table: Table, source: Source, layout: Layout) -> None:

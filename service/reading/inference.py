@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
+from service.reading.categories import categorise
 from service.reading.cells import finite, unread
 from service.reading.column import DAY, SECOND, Column
 from service.reading.conventions import decimal_mark, read_dates
 from service.reading.dates import DATE_LIKE, microseconds
 from service.reading.errors import Ambiguous, BadCell, listed, quote
 from service.reading.identifiers import is_identifier
-from service.reading.levels import dictionary, merge_spellings
 from service.reading.marks import AMONG_TEXT
 from service.reading.numbers import NUMBER_LIKE, parse_numbers
 from service.reading.options import UploadOptions
 from service.reading.packing import Packed, Summary, pack
+from service.reading.remarks import Remarks
 from service.reading.table import Table, is_text
 
 FEW = 20  # distinct values, which may as well be levels
@@ -26,15 +26,12 @@ SAMPLE = 100
 DATED = r"\b(?:19|20)\d\d\b.*\d\d|\d.*\b(?:19|20)\d\d\b"  # a year, and other digits
 CODE = r"^0[0-9]+$"
 
-Remarks = dict[str, str]
-"""What deserves a warning: by its code, the part that concerns this column."""
-
 
 class Typed(NamedTuple):
     column: Column
     values: Packed
     levels: pl.Series | None
-    remarks: Remarks
+    remarks: dict[str, str]
 
 
 def type_column(table: Table, name: str, options: UploadOptions) -> Typed:
@@ -42,14 +39,14 @@ def type_column(table: Table, name: str, options: UploadOptions) -> Typed:
     if not is_identifier(typed.column, table.rows):
         return typed
     column = typed.column.model_copy(update={"identifier": True})
-    return typed._replace(column=column, remarks={"identifier": quote(name)})
+    return typed._replace(column=column, remarks=typed.remarks | {"identifier": quote(name)})
 
 
 class _Typing:
     def __init__(self, table: Table, name: str, options: UploadOptions) -> None:
         self.table, self.name, self.options, self.cells = table, name, options, table.columns[name]
         self.column = Column(name=name, type="numeric", na=None if options.na is None else tuple(options.na))
-        self.remarks: Remarks = {}
+        self.remarks = Remarks(name)
 
     def result(self) -> Typed:
         if self.name in self.options.categorical:
@@ -100,7 +97,7 @@ class _Typing:
             return None  # "36 months" and "5 stars" read better as they are
         self._refuse_bare_fractions(text, numbers.values, numbers.unit)
         if " " in numbers.unit:
-            self.remarks["mixed_units"] = f"{quote(self.name)} ({listed(numbers.unit.split())})"
+            self.remarks.add("mixed_units", listed(numbers.unit.split()))
         self._set(decimal=decimal, grouped=numbers.grouped, unit=numbers.unit)
         return self._as_numbers(numbers.values, text)
 
@@ -120,7 +117,7 @@ class _Typing:
         numbers = parse_numbers(text, decimal)
         if len(rows := unread(text, numbers.values)):
             texts = text.gather(rows).unique(maintain_order=True).to_list()
-            self.remarks["cells_dropped"] = f"{len(rows):,} in {quote(self.name)} ({listed(texts)})"
+            self.remarks.count("cells_dropped", len(rows), text.gather(rows))
             usual = self.column.marks.among_numbers if self.column.na is None else self.column.na
             self._set(na=(*usual, *texts[:FEW]))  # missing in later files too
         self._set(decimal=decimal, grouped=numbers.grouped, unit=numbers.unit)
@@ -130,7 +127,7 @@ class _Typing:
         dates = read_dates(self.table, self.name, text)
         if not self._accepts(text, dates.values, "date"):
             if not dates.values.count() and text.count() and text.str.contains(DATED).all():
-                self.remarks["unread_dates"] = f"{quote(self.name)} ({quote(text.drop_nulls()[0])})"
+                self.remarks.add("unread_dates", quote(text.drop_nulls()[0]))
             return None
         self._set(date_format=dates.date_format, first_year=dates.first_year)
         return self._as_dates(dates.values)
@@ -143,7 +140,10 @@ class _Typing:
         others, many = text.gather(rows), values.drop_nulls().n_unique() > FEW
         spellings = others.unique(maintain_order=True)
         stray = len(rows) <= max(STRAY * text.count(), values.count() >= 4)
-        alike = len(spellings) <= 5 or all(map(NUMBER_LIKE.fullmatch, spellings.str.head(50)[:SAMPLE]))
+        mostly = values.count() > len(rows)
+        plenty = mostly or (kind == "number" and 4 * values.count() > len(rows))
+        numeric = plenty and all(map(NUMBER_LIKE.fullmatch, spellings.str.head(50)[:SAMPLE]))
+        alike = numeric or len(spellings) <= 5  # another notation, or marks that we do not know
         cause = f"{self.table.place(self.name, rows[0])}: {quote(others[0])} is not a {kind}"
         if (many and (stray or alike)) or (stray and len(rows) < 3 * len(spellings)):
             remedy = "numeric= to make all such cells missing" if kind == "number" else "date_format="
@@ -151,7 +151,7 @@ class _Typing:
                 f"{cause} like the column's {values.count():,} others. Correct it, or pass na= if it means "
                 f"missing, {remedy}, or categorical= to read the column as levels."
             )
-        if values.count() > len(rows):
+        if mostly or (many and kind == "number"):
             self.remarks["mixed_column"] = cause
         return False
 
@@ -165,7 +165,9 @@ class _Typing:
                 return None
         if text is not None and not self.column.marks.chosen and text.null_count() > self.cells.null_count():
             marks = self.cells.filter(text.is_null()).drop_nulls().cast(pl.String).str.strip_chars()
-            self._note_marks(marks.filter(~marks.str.to_lowercase().is_in(["", *map(str.lower, AMONG_TEXT)])))
+            unusual = marks.filter(~marks.str.to_lowercase().is_in(["", *map(str.lower, AMONG_TEXT)]))
+            if len(unusual):
+                self.remarks.count("missing_marks", len(unusual), unusual)
         return self._finish(values, summary)
 
     def _as_dates(self, moments: pl.Series) -> Typed:
@@ -180,54 +182,11 @@ class _Typing:
         return Typed(self.column, values, None, self.remarks)
 
     def _as_levels(self, *, by_case: bool = True) -> Typed:
-        texts, codes = dictionary(self.cells)
-        counts = np.bincount(codes, minlength=len(texts) + 1)
-        names = self._without_marks(texts.str.strip_chars(), counts[:-1])
-        names = self._merge_spellings(names, counts[:-1], by_case)
-        levels, renumbered = dictionary(names)
-        self._note_stray_stops(levels)
+        levels, codes, missing = categorise(self.cells, self.column.marks, self.remarks, by_case=by_case)
         if not len(levels) and by_case:
-            return self._finish(pack(pl.repeat(None, self.table.rows, dtype=pl.Float64, eager=True)))
-        lookup = pl.Series(renumbered).append(pl.Series([len(levels)], dtype=pl.UInt32))
-        absent = lookup == len(levels)
-        self._set(type="categorical", missing=int(counts[absent.to_numpy()].sum()), distinct=len(levels))
-        return Typed(self.column, Packed(pack(lookup.set(absent, None)).array[codes]), levels, self.remarks)
-
-    def _without_marks(self, names: pl.Series, counts: np.ndarray) -> pl.Series:
-        marked = names.is_in(list(self.column.marks.among_text))
-        if not self.column.marks.chosen:
-            others = names.filter(~marked)
-            if len(others) > 1 and others.str.contains("^[A-Z]{2}$").all():
-                marked &= names != "NA"  # Namibia, or North America
-            lost = marked & (names != "")
-            self._note_marks(names.filter(lost), int(counts[lost.to_numpy()].sum()))
-        return names.set(marked, None)
-
-    def _note_marks(self, marks: pl.Series, cells: int | None = None) -> None:
-        if len(marks):
-            spellings = listed(marks.unique().sort().to_list())
-            self.remarks["missing_marks"] = f"{cells or len(marks):,} in {quote(self.name)} ({spellings})"
-
-    def _merge_spellings(self, names: pl.Series, counts: np.ndarray, by_case: bool) -> pl.Series:
-        rough = names.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[\s\x00\p{Cf}]", "")
-        alike = pl.DataFrame({"name": names, "rows": counts}).filter(
-            rough.is_duplicated() & names.is_not_null()
-        )
-        if alike.is_empty():
-            return names
-        rows = dict(alike.group_by("name").sum().sort("name").iter_rows())
-        merged, apart = merge_spellings(rows, by_case=by_case)
-        if merged:
-            rare, usual = next(iter(merged.items()))
-            self.remarks["levels_merged"] = f"{quote(self.name)} ({quote(rare)} as {quote(usual)})"
-        if apart and by_case:
-            self.remarks["similar_levels"] = f"{quote(self.name)} ({listed(apart[:2])})"
-        return names.replace(merged)
-
-    def _note_stray_stops(self, levels: pl.Series) -> None:
-        stopped = levels.filter(levels.str.contains(r"[.,;!]$"))
-        if len(stopped) and len(twins := stopped.filter(stopped.str.head(-1).is_in(levels.implode()))):
-            self.remarks["similar_levels"] = f"{quote(self.name)} ({listed([twins[0], twins[0][:-1]])})"
+            return self._finish(codes)  # with no values, it may as well be numeric
+        self._set(type="categorical", missing=missing, distinct=len(levels))
+        return Typed(self.column, codes, levels, self.remarks)
 
     def _set(self, **fields: object) -> None:
         self.column = Column.model_validate(self.column.model_dump() | fields)

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+import polars as pl
+
+from service.reading.errors import listed, quote
 from service.schemas import Notice
 
 MOST_COLUMNS = 10
@@ -20,6 +23,19 @@ MESSAGES = {
     "If they mean the same, spell them alike.",
     "identifier": "Taken for row identifiers, and left out of training unless named in features: {}.",
 }
+
+
+class Remarks(dict[str, str]):
+    """One column's part of each warning that concerns it, by the warning's code."""
+
+    def __init__(self, column: str) -> None:
+        self._column = quote(column)
+
+    def add(self, code: str, examples: str) -> None:
+        self[code] = f"{self._column} ({examples})"
+
+    def count(self, code: str, cells: int, texts: pl.Series) -> None:
+        self[code] = f"{cells:,} in {self._column} ({listed(texts.unique().sort().to_list())})"
 
 
 def as_warnings(remarks: Sequence[Mapping[str, str]]) -> list[Notice]:

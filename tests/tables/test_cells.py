@@ -212,6 +212,11 @@ def test_day_and_month_that_cannot_be_told_apart(api):
     assert typed(api, ["20240131", "20230201"], date_format="%Y%m%d")[1] == ["2024-01-31", "2023-02-01"]
 
 
+def test_numbers_that_happen_to_fit_the_date_format_stay_numbers(api):
+    numbers = list(range(20240100, 20240200))
+    assert typed(api, numbers, date_format="%Y%m%d") == ("numeric", numbers)
+
+
 @pytest.mark.parametrize("stray", ["30/02/2024", "01/31/2024", "soon"])
 def test_a_stray_among_dates_is_named(api, stray):
     cells = [f"{day}/01/2024" for day in range(1, 32)]

@@ -91,6 +91,11 @@ def test_a_row_to_score_keeps_its_place_when_every_value_is_missing(api, codes):
         assert (len(predictions), predictions[::2]) == (3, ["miss", "hit"])
 
 
+def test_a_blank_line_in_a_single_column_is_a_missing_value(api):
+    model = api.train("x,y\n1,low\n9,high\n,none\n", "y", **QUICK)
+    assert scored(api, model, 'x\n1\n\n9\n""\n\n') == ["low", "none", "high", "none"]
+
+
 def test_a_second_dataset_is_read_by_the_training_schema(api, codes):
     other = api.upload("y,size,code\nhit,1,12\nmiss,1,7\nhit,2000,7\n")
     assert other["columns"][2]["type"] == "numeric"
