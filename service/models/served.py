@@ -1,8 +1,10 @@
 """One tree of one model, with all that is needed to show it or apply it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+import msgspec
 import numpy as np
 from anyio import to_thread
 from numpy.typing import NDArray
@@ -41,6 +43,19 @@ class Served:
         return tuple(column.type == "numeric" and not column.marks.numbers for column in self.features)
 
     @cached_property
+    def blends(self) -> bool:
+        """Whether a row can be shared between leaves. If not, its answer is that of its one leaf."""
+        splits = self.tree.splits
+        sharing = (splits.missing == engine.SHARED) | (splits.unseen == engine.SHARED)
+        return bool(sharing[splits.children > 0].any())
+
+    @cached_property
+    def probabilities_json(self) -> Callable[[int], bytes]:
+        """A node's probabilities with commas between them, each node's written once."""
+        value = self.tree.value
+        return cache(lambda node: msgspec.json.encode(value[node].tolist())[1:-1])
+
+    @cached_property
     def labels(self) -> NDArray[np.int32]:
         """For each node, the index of the class that it predicts. Empty in regression."""
         return engine.decide(self.tree.value, self.costs) if self.classes else np.empty(0, np.int32)
@@ -59,9 +74,9 @@ class Served:
 
     @property
     def nbytes(self) -> int:
-        """The arrays count twice, for what is derived from them on demand."""
+        """The arrays count three times, for what is derived from them on demand."""
         columns = column_bytes([*self.features, self.target]) + 8 * len(self.feature_names)
-        return 2 * footprint(self.tree) + columns + footprint(self.costs)
+        return 3 * footprint(self.tree) + columns + footprint(self.costs)
 
 
 @cache

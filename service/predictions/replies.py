@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 import engine
 from service.models.served import Served
+from service.models.tables import Label
 from service.predictions.bodies import read_request
 from service.rules.explanations import explain
 
@@ -28,13 +29,27 @@ async def without_delaying_others(work: Callable[[], Result], served: Served, si
     return await to_thread.run_sync(work, limiter=_slow)
 
 
-def json_array(array: NDArray[Any]) -> object:
+def _json_array(array: NDArray[Any]) -> object:
     """What msgspec writes as the array. A long one is written in parts, so that other threads get turns."""
     if array.size <= NUMBERS_AT_ONCE:
         return array.tolist()
     step = NUMBERS_AT_ONCE // array[0].size + 1
     parts = (msgspec.json.encode(array[at : at + step].tolist())[1:-1] for at in range(0, len(array), step))
     return msgspec.Raw(b"[%b]" % b",".join(parts))
+
+
+def json_probabilities(served: Served, prediction: engine.Prediction, *, flat: bool) -> object:
+    """What msgspec writes as a list for each row or, if `flat`, as one list of them all."""
+    if served.blends or not len(prediction.leaf):
+        return _json_array(prediction.value.reshape(-1) if flat else prediction.value)
+    rows = map(served.probabilities_json, prediction.leaf.tolist())
+    return msgspec.Raw(b"[%b]" % b",".join(rows) if flat else b"[[%b]]" % b"],[".join(rows))
+
+
+def _answers(served: Served, prediction: engine.Prediction) -> list[Label]:
+    if served.blends:
+        return served.answers(prediction.value)
+    return list(map(served.predictions.__getitem__, prediction.leaf.tolist()))
 
 
 def predict_json(served: Served, body: bytes, explained: bool) -> bytes:
@@ -44,11 +59,11 @@ def predict_json(served: Served, body: bytes, explained: bool) -> bytes:
     reply = {
         "model_id": served.model_id,
         "subtree": served.subtree,
-        "predictions": served.answers(prediction.value),
+        "predictions": _answers(served, prediction),
         "leaf_ids": served.tree.ids[prediction.leaf].tolist(),
         "classes": served.classes,
-        "probabilities": json_array(prediction.value) if served.classes else None,
+        "probabilities": json_probabilities(served, prediction, flat=False) if served.classes else None,
         "explanations": explain(served, matrix.x, prediction) if explained else None,
-        "warnings": list(map(dict, matrix.warnings)),
+        "warnings": list(map(dict, matrix.warnings)) if matrix.unseen else (),
     }
     return msgspec.json.encode(reply)

@@ -50,7 +50,7 @@ def read_usual_rows(served: Served, body: bytes) -> Matrix | None:
     except (ValueError, RecursionError):
         return None
     check_rows(len(rows))
-    cells, width = list(chain.from_iterable(map(msgspec.structs.astuple, rows))), len(served.features)
-    if all(served.literal):
-        return Matrix(np.fromiter(cells, np.float64, len(cells)).reshape(len(rows), width).T.copy(), {})
-    return read_flat(served, cells, len(rows))
+    cells = list(map(msgspec.structs.astuple, rows))
+    if cells and all(served.literal):
+        return Matrix(np.array(cells, np.float64, order="F").T, {})
+    return read_flat(served, list(chain.from_iterable(cells)), len(rows))

@@ -84,6 +84,8 @@ def test_plain_json_may_nest_its_data_and_hold_nulls(api, loans):
         api.post(f"/v2/models/{loans['id']}/infer", json={"model_name": "any", "inputs": [matrix]})
     )
     assert reply["outputs"][0]["data"] == api.predict(loans, rows)["predictions"]
+    shares = np.reshape(reply["outputs"][2]["data"], reply["outputs"][2]["shape"])
+    assert shares.tolist() == api.predict(loans, rows)["probabilities"]
     assert "'south'" in reply["parameters"]["warnings"]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import engine
 from service.models.served import Served
 from service.models.stored import load_model
-from service.predictions.replies import json_array
+from service.predictions.replies import json_probabilities
 from service.predictions.v2.inputs import read_inputs
 from service.predictions.v2.requests import Inference
 from service.predictions.v2.schemas import ModelMetadata, TensorMetadata
@@ -62,7 +62,7 @@ def infer(name: str, served: Served, body: bytes, json_bytes: int) -> tuple[byte
     """An `InferenceReply`, and the binary tensors that follow it. Text always stays in the JSON."""
     inference, inputs = read_inference(body, json_bytes)
     matrix = read_inputs(served, inputs)
-    outputs = _outputs(served, engine.predict(served.tree, matrix.x))
+    outputs = _outputs(served, prediction := engine.predict(served.tree, matrix.x))
     tensors, tail = [], []
     for output, binary in _wanted(inference, list(outputs)).items():
         datatype, values = outputs[output]
@@ -70,8 +70,10 @@ def infer(name: str, served: Served, body: bytes, json_bytes: int) -> tuple[byte
         if binary and values.size and datatype != "BYTES":
             tail.append(values.astype(DTYPES[datatype], copy=False).tobytes())
             tensors.append(tensor | {"parameters": {"binary_data_size": len(tail[-1])}})
+        elif output == "probabilities":
+            tensors.append(tensor | {"data": json_probabilities(served, prediction, flat=True)})
         else:
-            tensors.append(tensor | {"data": json_array(values.reshape(-1))})
+            tensors.append(tensor | {"data": values.tolist()})
     parameters = {"model_id": served.model_id, "subtree": served.subtree}
     if matrix.unseen:
         parameters["warnings"] = " ".join(warning.message for warning in matrix.warnings)
