@@ -12,4 +12,6 @@ Flags = NDArray[np.bool_]
 
 def floats(array: NDArray[np.float64]) -> Floats:
     """The array itself if it is of that kind, or else a copy. Any other kind would be compiled for afresh."""
-    return np.require(array, np.float64, ["C", "W"])
+    return (
+        array if array.flags.carray and array.dtype == np.float64 else np.array(array, np.float64, order="C")
+    )

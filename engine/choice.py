@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.balance import balanced
 from engine.errors import Refusal
 from engine.fit import FULL
 from engine.model import Choice, Variant
@@ -23,7 +24,7 @@ def choose(options: Options, full: Tree, path: Path, variants: list[Variant]) ->
             found = f"{options.choose} has {leaves} leaves, more than max_leaves ({limit})."
             raise Refusal(f"{found} Raise max_leaves, or let choose be auto.", "too_many_leaves")
         return Choice(options.choose, leaves, "The job asked for it by name.")
-    choice = _best(full, variants)
+    choice = _best(full, path, variants)
     if limit is not None and choice.leaves > limit:
         return _fitting(full, path, limit, f"{choice.subtree} has {choice.leaves} leaves, over max_leaves")
     if limit is None and choice.leaves > READABLE:
@@ -32,13 +33,32 @@ def choose(options: Options, full: Tree, path: Path, variants: list[Variant]) ->
     return choice
 
 
-def _best(full: Tree, variants: list[Variant]) -> Choice:
+def _best(full: Tree, path: Path, variants: list[Variant]) -> Choice:
+    """`shrunk` is favoured, since the best of many variants on the same folds is mostly the luckiest."""
     if not variants:
         return Choice(FULL, full.leaves, "The job has no variants, so the grown tree is served unpruned.")
-    if variants[0].cv_loss is None:
+    if len(variants) == 1:
+        return Choice(variants[0].name, variants[0].leaves, "It is the job's only variant.")
+    if path.cv_loss is None:
         return Choice(variants[0].name, variants[0].leaves, "Without folds, the first variant is served.")
-    best = min(variants, key=lambda variant: (variant.method != "shrunk", variant.cv_loss, variant.leaves))
-    return Choice(best.name, best.leaves, "It has the least cross-validated loss.")
+
+    def among(some: list[Variant], root_loss: float = path.cv_loss[-1]) -> Variant:
+        losses, leaves = np.array([v.cv_loss for v in some]), np.array([v.leaves for v in some])
+        return some[balanced(losses, leaves, root_loss, full.rows[0])]
+
+    if not (shrunk := [variant for variant in variants if variant.method == "shrunk"]):
+        best = among(variants)
+        return Choice(
+            best.name, best.leaves, "Of the variants, it best balances cross-validated loss and size."
+        )
+    best = among(shrunk)
+    bar = (best.cv_loss or 0.0) - (best.cv_se or 0.0)
+    if rivals := [v for v in variants if v.leaves <= best.leaves and (v.cv_loss or 0.0) < bar * (1 - 1e-9)]:
+        rival = among(rivals)
+        reason = f"Its cross-validated loss is over a standard error below {best.name}'s, at no greater size."
+        return Choice(rival.name, rival.leaves, reason)
+    reason = "It is the step of the path that best balances cross-validated loss and size"
+    return Choice(best.name, best.leaves, f"{reason}, and no variant as small beats it by a standard error.")
 
 
 def _fitting(full: Tree, path: Path, limit: int, cause: str) -> Choice:

@@ -23,7 +23,7 @@ numba.core.config.reload_config()
 
 
 def _compile(function: F, **options: Any) -> F:
-    # Without numba's runtime, compiled code counts no references and cannot allocate: Python owns every array.
+    # Without numba's runtime, code counts no references and cannot allocate: Python owns every array.
     defaults = {"fastmath": False, "forceinline": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     compiled = numba.njit(error_model="numpy", _nrt=False, **defaults | options)(function)
     # Left alone, numba compiles a function once more for every constant that it is passed.

@@ -29,11 +29,22 @@ class Ladder(NamedTuple):
     settings: Floats  # rising
     strengths: Floats = UNSHRUNK
 
+    def rungs(self) -> Ints:
+        """The number of settings at which each node is split."""
+        rung, inner = np.zeros(len(self.level), np.int32), np.flatnonzero(self.level > self.settings[0])
+        rung[inner] = np.searchsorted(self.settings, self.level[inner])
+        return rung
+
+    def leaves(self, splits: Splits) -> Ints:
+        """At each setting."""
+        added = np.bincount(self.rungs(), np.maximum(splits.children - 1, 0), len(self.settings) + 1)
+        return 1 + np.cumsum(added[:0:-1])[::-1].astype(np.int32)
+
 
 class _Climb(NamedTuple):
     values: Floats
     weight: Floats
-    rung: Ints  # the number of settings at which each node is split
+    rung: Ints
     strengths: Floats
     metric: int
     costs: Floats
@@ -46,9 +57,7 @@ def climb(
     splits: Splits, values: Floats, weight: Floats, ladder: Ladder, rows: Rows, objective: Objective
 ) -> Floats:
     """Sums over the rows, shaped (strengths, settings, 3)."""
-    nodes, inner = len(values), np.flatnonzero(splits.children)
-    rung = np.zeros(nodes, np.int32)
-    rung[inner] = np.searchsorted(ladder.settings, ladder.level[inner])
+    nodes, rung = len(values), ladder.rungs()
     room = np.empty(nodes, np.uint32), np.empty(nodes), np.empty(values.shape[1])
     metric, costs = _METRICS[objective.metric], objective.cost_matrix
     state = _Climb(values, floats(weight), rung, ladder.strengths, metric, costs, *room)

@@ -54,11 +54,12 @@ class Nursery:
         rules = Rules(
             algorithm, self.classes, options.criterion == "entropy", min_gain=float(options.min_gain)
         )
+        rules = rules._replace(level_penalty=bool(options.level_penalty))
         if options.max_depth is not None:
             rules = rules._replace(max_depth=options.max_depth)
         if algorithm == C45:
-            weights = {"split_weight": max(split, 2 * leaf), "leaf_weight": leaf}
-            return rules._replace(split_rows=0.0, leaf_rows=fraction, **weights)
+            split = max(split, 2 * leaf)
+            return rules._replace(split_rows=0.0, leaf_rows=fraction, split_weight=split, leaf_weight=leaf)
         least = max(leaf, fraction)
         return rules._replace(
             split_rows=split, leaf_rows=float(math.ceil(least - SLACK)) if algorithm == CART else least

@@ -56,7 +56,7 @@ def bits(fitted: Fitted) -> Floats:
 
 
 def risks(fitted: Fitted, risk: Risk, costs: Floats | None) -> Floats:
-    """R(t). Gini is the Brier score of a node's own shares, and variance the squared error of its own mean."""
+    """R(t). Gini is the Brier score of a node's own shares, and variance the squared error of its mean."""
     summed = (
         bits(fitted)
         if risk == "entropy"

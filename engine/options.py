@@ -31,17 +31,17 @@ else:
 
 class Options(GrowthOptions):
     max_leaves: Count | None = None
-    """The chosen tree has at most this many leaves."""
+    """The most leaves that the chosen tree may have. By default there is no limit."""
     risk: Risk | None = None
     """R(t) of the path. By default `gini`, `misclassification` with costs, or `squared_error`."""
     folds: Annotated[int, Field(ge=0, le=2**31 - 1)] = 10
-    """At most the rows. 0 skips cross-validation."""
+    """The folds of cross-validation: by default 10, and at most the rows. 0 skips it."""
     validation_fraction: Annotated[float, Field(gt=0, lt=1)] = 1 / 3
-    """The share of the rows set aside by the methods that prune on validation rows."""
+    """The share of the rows set aside by the methods that prune on validation rows. By default a third."""
     pruning: Annotated[list[AnyMethod], Field(max_length=MOST_VARIANTS)] | None = None
     """The variants to compare. By default every method that suits the job and has no required parameter."""
     choose: str = AUTO
-    """The name of the variant to serve, `full`, or `auto`."""
+    """The name of the variant to serve, or `full`. By default `auto`, which balances loss and size."""
 
     def resolve(self, *, classes: int, rows: int, costs: bool) -> Self:
         """A copy with every default filled in. `classes` is 0 for regression."""
@@ -53,17 +53,25 @@ class Options(GrowthOptions):
         filled = {
             "criterion": self._criterion(classes),
             "risk": self._risk(classes, costs),
-            "min_samples_leaf": self.min_samples_leaf or (2 if self.algorithm == "c4.5" else 1),
+            "min_samples_leaf": self.min_samples_leaf or self._leaf_rows(classes, rows),
+            "level_penalty": self.algorithm == "cart" and self.level_penalty is not False,
             "folds": folds,
             "pruning": self._variants(classes, costs, folds),
         }
         return self.model_copy(update=filled)
 
+    def _leaf_rows(self, classes: int, rows: int) -> int:
+        """The mean of one row is as wild as that row, whereas a class share cannot leave 0 to 1."""
+        if classes:
+            return 2 if self.algorithm == "c4.5" else 1
+        return 1 if rows < 100 else 2 if rows < 20_000 else 5
+
     def _criterion(self, classes: int) -> str:
         if self.algorithm != "cart" and not classes:
             raise Refusal(f"algorithm: {self.algorithm} only classifies. Use cart for regression.")
-        if self.algorithm != "cart" and self.lookahead:
-            raise Refusal(f"lookahead: it is for cart, not {self.algorithm}.")
+        for option in ("lookahead", "level_penalty"):
+            if self.algorithm != "cart" and getattr(self, option):
+                raise Refusal(f"{option}: it is for cart, not {self.algorithm}.")
         usable = (
             ["squared_error"]
             if not classes
@@ -82,7 +90,7 @@ class Options(GrowthOptions):
     def _variants(self, classes: int, costs: bool, folds: int) -> list[Method]:
         methods = self.pruning
         if methods is None:
-            plain = (method.model_construct() for method in METHODS if not _has_required(method))
+            plain = (method.model_validate({}) for method in METHODS if not _has_required(method))
             methods = [method for method in plain if not _objection(method, classes, costs, folds)]
         methods = [method.model_copy(update={"name": method.name or method.method}) for method in methods]
         names = [method.name for method in methods]

@@ -38,9 +38,9 @@ def _gains(splits: Splits, risk: Floats) -> Floats:
 def cut_alphas(splits: Splits, risk: Floats) -> Floats:
     """A node is split in T(alpha) if its entry is above alpha. Leaves have 0."""
     nodes = len(risk)
-    strength = np.zeros(nodes)
+    strength, size = np.zeros(nodes), splits.children.astype(np.float64) - 1
     heaps = _Heaps(strength, *np.full((3, nodes), -1, np.int32))
-    _link_strengths(splits.first, splits.children, _gains(splits, risk), splits.children - 1.0, heaps)
+    _link_strengths(splits.first, splits.children, _gains(splits, risk), size, heaps)
     alpha = minima_from_root(splits, strength)
     inner = np.flatnonzero(alpha)
     order = inner[np.argsort(alpha[inner])]
@@ -88,11 +88,11 @@ def _link_strengths(first: Ints, children: Ints, gain: Floats, size: Floats, hea
             continue
         top = -1
         for child in range(first[node], first[node] + children[node]):
-            top = _merge(heaps, top, np.int64(heaps.top[child]))
+            top = _merge(heaps, top, heaps.top[child])
         while top >= 0 and heaps.strength[top] * size[node] > gain[node]:
             gain[node] += gain[top]
             size[node] += size[top]
-            top = _merge(heaps, np.int64(heaps.left[top]), np.int64(heaps.right[top]))
+            top = _merge(heaps, heaps.left[top], heaps.right[top])
         heaps.strength[node] = gain[node] / size[node]
         heaps.left[node], heaps.top[node] = top, node
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Flags, Floats, Ints, floats
 from engine.kernel import inline, kernel
-from engine.routing import Way, descend, new_way
+from engine.routing import Way, descend, new_way, walk
 from engine.tree import Splits, Tree
 
 _NOISE = 1e-12  # Rounding must not break a tie between classes, or between leaves.
@@ -30,14 +30,20 @@ def predict(tree: Tree, x: Floats) -> Prediction:
 @kernel
 def _predict(splits: Splits, values: Floats, x: Floats, way: Way, out: Prediction) -> None:
     for row in range(x.shape[1]):
+        node, out.shared[row] = walk(splits, x, row), False
+        if splits.children[node] == 0:
+            out.leaf[row] = node
+            for channel in range(values.shape[1]):
+                out.value[row, channel] = values[node, channel]
+            continue
         heaviest, leaves = 0.0, 0
         for at in range(descend(splits, x, row, way)):
-            node, part = way.node[at], way.part[at]
-            if splits.children[node] == 0:
+            leaf, part = way.node[at], way.part[at]
+            if splits.children[leaf] == 0:
                 for channel in range(values.shape[1]):
-                    out.value[row, channel] += part * values[node, channel]
+                    out.value[row, channel] += part * values[leaf, channel]
                 if leaves == 0 or part > heaviest * (1 + _NOISE):
-                    heaviest, out.leaf[row] = part, node
+                    heaviest, out.leaf[row] = part, leaf
                 leaves += 1
         out.shared[row] = leaves > 1
 

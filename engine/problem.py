@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.arrays import Floats, Ints
 
 
@@ -32,3 +34,8 @@ class Rows(NamedTuple):
 
     def only(self, picked: Ints) -> "Rows":
         return self._replace(picked=picked)
+
+    def packed(self) -> "Rows":
+        """A copy of the picked rows. Scattered over a large table, each value would miss the cache."""
+        every = np.arange(len(self.picked), dtype=np.int32)
+        return Rows(self.x.take(self.picked, axis=1), self.y[self.picked], self.weight[self.picked], every)

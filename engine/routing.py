@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.kernel import inline, routine
+from engine.kernel import inline
 from engine.tree import SHARED, Splits
 
 
@@ -24,7 +24,7 @@ def new_way(splits: Splits) -> Way:
 
 
 @inline
-def branch(splits: Splits, node: int, value: float) -> int:
+def branch(splits: Splits, node: int | np.uint32, value: float) -> int:
     """The position of the child that takes a value, or SHARED."""
     if math.isnan(value):
         return int(splits.missing[node])
@@ -38,23 +38,42 @@ def branch(splits: Splits, node: int, value: float) -> int:
     return int(splits.level_child[start] if splits.level_code[start] == value else splits.unseen[node])
 
 
-@routine
+@inline
+def walk(splits: Splits, x: Floats, row: int) -> np.uint32:
+    """The row's leaf, or the first node that shares it between branches."""
+    node = np.uint32(0)
+    while splits.children[node]:
+        position = branch(splits, node, x[np.uint32(splits.feature[node]), row])
+        if position == SHARED:
+            break
+        node = np.uint32(splits.first[node] + position)
+    return node
+
+
+@inline
 def descend(splits: Splits, x: Floats, row: int, way: Way) -> int:
     """Fills `way`, and returns its length."""
     way.node[0], way.parent[0], way.part[0] = 0, 0, 1.0
-    at, length = 0, 1
-    while at < length:
-        node, part = way.node[at], way.part[at]
-        at += 1
-        if splits.children[node] == 0:
-            continue
-        first = splits.first[node]
-        position = branch(splits, node, x[splits.feature[node], row])
+    node, part, at, length = np.uint32(0), 1.0, 1, 1
+    while True:
+        first = np.uint32(splits.first[node])
+        position = (
+            branch(splits, node, x[np.uint32(splits.feature[node]), row]) if splits.children[node] else SHARED
+        )
         if position != SHARED:
             way.node[length], way.parent[length], way.part[length] = first + position, node, part
             length += 1
-            continue
-        for child in range(first, first + splits.children[node]):
-            way.node[length], way.parent[length], way.part[length] = child, node, part * splits.share[child]
-            length += splits.share[child] > 0
-    return length
+            if at + 1 == length:  # The usual case, in which the next node need not be read back.
+                node, at = np.uint32(first + position), at + 1
+                continue
+        else:
+            for child in range(first, first + splits.children[node]):
+                way.node[length], way.parent[length], way.part[length] = (
+                    child,
+                    node,
+                    part * splits.share[child],
+                )
+                length += splits.share[child] > 0
+        if at == length:
+            return at
+        node, part, at = np.uint32(way.node[at]), way.part[at], at + 1

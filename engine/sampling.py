@@ -42,12 +42,13 @@ def _weights(sample: Sample, problem: Problem, kind: str) -> Floats:
 
 def mean_one(weight: Floats) -> Floats:
     weight = weight / weight.max()
-    return weight * (np.count_nonzero(weight) / float(weight.sum()))
+    weight *= np.count_nonzero(weight) / weight.sum()
+    return weight
 
 
 def altered_priors(costs: Floats) -> Floats:
     """What each class's weight is multiplied by during growth: its total cost of being misclassified."""
-    stakes = costs.sum(axis=1) - costs.diagonal()
+    stakes: Floats = costs.sum(axis=1) - costs.diagonal()
     return np.maximum(stakes / (float(stakes.max()) or 1.0), 1e-6)
 
 

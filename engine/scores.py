@@ -18,6 +18,7 @@ class Scores(NamedTuple):
     loss: Floats
     se: Floats
     error: Floats
+    rows: float  # their effective number, given their weights
 
 
 class Folds(NamedTuple):
@@ -28,7 +29,7 @@ class Folds(NamedTuple):
         return _scores(self.sums.sum(axis=0), self.weights.sum(axis=0))
 
     def nested(self, pick: Callable[[Scores], Pick]) -> Scores:
-        """Each fold is scored with the candidate that the other folds pick, so that picking earns no credit."""
+        """Each fold is scored with the candidate that the others pick, so picking earns no credit."""
         sums, weights = self.sums.sum(axis=0), self.weights.sum(axis=0)
         if sums.size == 3:
             return _scores(sums[0, 0], weights)
@@ -40,7 +41,7 @@ def _scores(sums: Floats, weights: Floats) -> Scores:
     total, squares = weights
     loss = sums[..., LOSS] / total
     variance = np.maximum(sums[..., SQUARED] / total - loss**2, 0)
-    return Scores(loss, np.sqrt(variance * squares) / total, sums[..., WRONG] / total)
+    return Scores(loss, np.sqrt(variance * squares) / total, sums[..., WRONG] / total, total**2 / squares)
 
 
 def smallest_within(losses: Floats, margin: float = 0.0) -> int:

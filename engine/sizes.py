@@ -1,8 +1,8 @@
 """The pruning of least risk with at most so many leaves, on the path or not.
 
-This is a knapsack over the tree, narrowed by the path. Price each leaf at the alpha where the path drops below
-the limit. The smaller path member there is a feasible answer, so the best one costs at most the price of the
-unused leaves more than it. Sizes of a branch that already cost more than that above its optimum are dropped.
+This is a knapsack over the tree, narrowed by the path. Price each leaf at the alpha where the path drops
+below the limit. The smaller path member there is a feasible answer, so the best one costs more than it by at
+most the price of the unused leaves. Sizes at which a branch alone exceeds its optimum by more are dropped.
 """
 
 from typing import NamedTuple
@@ -20,7 +20,7 @@ START, FEWEST, COUNT = range(3)
 
 
 class _Tables(NamedTuple):
-    """Least risks by number of leaves. A table is `COUNT` entries of `risk` from `START`, for `FEWEST` leaves up."""
+    """Least risks by size. A table is COUNT entries of `risk` from START, for FEWEST leaves and up."""
 
     risk: Floats
     branch: Longs  # (nodes, 3): the node's branch, if it is split

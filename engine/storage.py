@@ -1,10 +1,9 @@
-"""Trees and paths as bytes: a format version, then each array in numpy's own format, never pickled."""
+"""Trees and paths as bytes: MessagePack holding a format version, then each array's type, shape and data."""
 
-import io
 from typing import Any
 
+import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.errors import Refusal
 from engine.path import Path
@@ -14,24 +13,17 @@ FORMAT = 1
 
 
 def pack(stored: Tree | Path) -> bytes:
-    arrays = [*stored.splits, *stored[1:]] if isinstance(stored, Tree) else stored
-    file = io.BytesIO()
-    file.write(bytes([FORMAT]))
-    for array in arrays:
-        if array is not None:
-            np.save(file, array, allow_pickle=False)
-    return file.getvalue()
+    arrays: list[Any] = [*stored.splits, *stored[1:]] if isinstance(stored, Tree) else [*stored]
+    listed = [None if array is None else (array.dtype.str, array.shape, array.tobytes()) for array in arrays]
+    return msgspec.msgpack.encode((FORMAT, listed))
 
 
-def _arrays(packed: bytes) -> list[NDArray[Any]]:
-    file, arrays = io.BytesIO(packed), []
-    if (version := file.read(1)[0]) != FORMAT:
-        raise Refusal(
-            f"The model is stored in format {version}, which needs a later Prunery.", "unknown_format"
-        )
-    while file.tell() < len(packed):
-        arrays.append(np.load(file, allow_pickle=False))
-    return arrays
+def _arrays(packed: bytes) -> list[Any]:
+    version, body = msgspec.msgpack.decode(packed, type=tuple[int, msgspec.Raw])
+    if version != FORMAT:
+        raise Refusal(f"The model is in format {version}, which needs a later Prunery.", "unknown_format")
+    listed = msgspec.msgpack.decode(body, type=list[tuple[str, list[int], bytearray] | None])
+    return [array and np.frombuffer(array[2], array[0]).reshape(array[1]) for array in listed]
 
 
 def unpack_tree(packed: bytes) -> Tree:

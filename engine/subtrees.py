@@ -15,7 +15,7 @@ def select(splits: Splits, split: Flags) -> tuple[Splits, Ints]:
     reached = np.zeros(len(split), np.bool_)
     _reach(splits.first, children, reached)
     kept = np.flatnonzero(reached).astype(np.int32)
-    old = Splits(*(array[kept] for array in splits[:-2]), *splits[-2:])
+    old = Splits._make([*(array[kept] for array in splits[:-2]), *splits[-2:]])
     inner = children[kept] > 0
     sizes = (old.level_stop - old.level_start) * inner
     stop = np.cumsum(sizes, dtype=np.int32)
@@ -46,7 +46,7 @@ def cut_fitted(fitted: Fitted, split: Flags) -> Fitted:
 
 def cut(tree: Tree, split: Flags) -> Tree:
     splits, kept = select(tree.splits, split)
-    return Tree(splits, *(array[kept] for array in tree[1:]))
+    return Tree._make([splits, *(array[kept] for array in tree[1:])])
 
 
 def at_alpha(full: Tree, alpha: float) -> Tree:

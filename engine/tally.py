@@ -38,7 +38,8 @@ class Fitted(NamedTuple):
     @property
     def errors(self) -> Floats:
         """e(t): the weight outside the node's heaviest class."""
-        return np.maximum(self.weight - self.class_weights.max(axis=1), 0)
+        heaviest: Floats = self.class_weights.max(axis=1)
+        return np.maximum(self.weight - heaviest, 0)
 
     def values(self) -> Floats:
         """Class shares or means. An empty leaf predicts as its parent."""

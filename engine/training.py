@@ -95,10 +95,9 @@ def _score_fold(
     job: Job, rows: Rows, is_held: Flags, offers: list[Offer], whole: Fit
 ) -> tuple[dict[Offer, Floats], Floats]:
     """The sums of each offer's candidates on the held-out rows, and the sums of those rows' weights."""
-    fit, held = Fit(job, rows.only(rows.picked[~is_held])), rows.only(rows.picked[is_held])
+    fit, held = Fit(job, rows.only(rows.picked[~is_held])), rows.only(rows.picked[is_held]).packed()
     sums = {}
     for offer in offers:
         grown, ladder = offer(fit, whole)
         sums[offer] = grown.climb(ladder, held)
-    weight = rows.weight[held.picked]
-    return sums, np.array([weight.sum(), (weight * weight).sum()])
+    return sums, np.array([held.weight.sum(), (held.weight**2).sum()])

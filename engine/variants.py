@@ -1,5 +1,7 @@
 """Turns a method's pick into a tree that can be stored and served."""
 
+from functools import partial
+
 import numpy as np
 
 from engine.arrays import Flags, Floats
@@ -37,7 +39,8 @@ def make_variant(
 ) -> Variant:
     """`whole` is the tree that the candidates are prunings of."""
     grown, ladder = candidates
-    pick = method.pick(folds.pooled()) if folds and method.tuned else (0, 0)
+    picker = partial(method.pick, leaves=ladder.leaves(whole.splits))
+    pick = picker(folds.pooled()) if folds else (0, 0)
     strength, setting = ladder.strengths[[pick[0]]], ladder.settings[[pick[1]]]
     split = (ladder.level > setting) & (whole.splits.children > 0)
     tree = cut(whole, split)
@@ -61,7 +64,7 @@ def make_variant(
     )
     if folds is None:
         return variant
-    loss, se, error = map(float, folds.nested(method.pick))
+    loss, se, error = map(float, folds.nested(picker)[:3])
     return variant._replace(cv_loss=loss, cv_se=se, cv_error=error if counted.classes else None)
 
 

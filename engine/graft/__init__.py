@@ -5,6 +5,7 @@ from engine.fit import Candidates, Grown, Job
 from engine.graft.judge import Judge
 from engine.graft.visit import visit_all
 from engine.graft.work import new_work
+from engine.shape import parents
 from engine.subtrees import select
 from engine.tally import tally
 
@@ -16,11 +17,12 @@ def graft(job: Job, grown: Grown, judge: Judge, early: Flags, validation: Ints) 
     room = (8 if job.nursery.shares_rows else 3) * (len(grown.rows.picked) + len(validation))
     while True:
         work = new_work(job, grown, validation, room)
-        if (grafts := visit_all(work, judge, early.copy())) >= 0:
+        if (grafts := visit_all(work, judge, early)) >= 0:
             break
         room *= 4
     if grafts == 0:
         return grown.keeping(work.splits.children > 0)
     splits, _ = select(work.splits, work.splits.children > 0)
-    reshaped = Grown(tally(splits, grown.rows, grown.fitted.classes), grown.rows, job)
-    return reshaped.keeping(splits.children > 0)
+    fitted = tally(splits, grown.rows, grown.fitted.classes)
+    splits.share[:] = fitted.weight / fitted.weight[parents(splits)]
+    return Grown(fitted, grown.rows, job).keeping(splits.children > 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.graft.judge import Judge, leaf_errors
-from engine.graft.slots import NO_ROOM, START, STOP, copy, count, deal
+from engine.graft.slots import NO_ROOM, START, STOP, copy, count, deal, may_be_empty_below
 from engine.graft.work import TRAINING, Work
 from engine.grow.rules import SLACK
 from engine.kernel import routine
@@ -14,8 +14,8 @@ from engine.tally import ROWS
 def pour(work: Work, judge: Judge, node: int, branch: int, free: int, counted: bool) -> tuple[float, int]:
     """The branch's errors and its leaves, which are NO_ROOM if the slots ran out.
 
-    If `counted`, the branch is a child whose lines and errors are up to date. Then only its siblings' rows are
-    sent down, and the parts that none of them reaches keep their errors.
+    If `counted`, the branch is a child whose lines and errors are up to date. Then only its siblings' rows
+    are sent down, and the parts that none of them reaches keep their errors.
     """
     start, stop = work.runs[node, START], work.runs[node, STOP]
     if free + stop - start > len(work.row):
@@ -33,7 +33,8 @@ def pour(work: Work, judge: Judge, node: int, branch: int, free: int, counted: b
         if counted and start == stop and work.lines[node, TRAINING, ROWS] > 0:
             errors, leaves = errors + work.errors[node], leaves + work.leaves[node]
             continue
-        count(work, start, stop, work.lines[node], counted, work.trial[node])
+        if work.splits.children[node] == 0 or may_be_empty_below(work, node):
+            count(work, start, stop, work.lines[node], counted, work.trial[node])
         if work.splits.children[node] == 0:
             if 0 < work.trial[node, TRAINING, ROWS] < work.leaf_rows - SLACK:
                 return np.inf, 0

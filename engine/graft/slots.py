@@ -1,8 +1,10 @@
 """Adds up a run of slots, and deals it out to a node's children."""
 
+import numpy as np
+
 from engine.arrays import Floats, Longs
 from engine.graft.work import TRAINING, Work
-from engine.kernel import inline
+from engine.kernel import inline, routine
 from engine.routing import branch
 from engine.tally import MEAN, ROWS, SQUARES, SUMS, WEIGHT
 from engine.tree import SHARED
@@ -30,11 +32,41 @@ def count(work: Work, start: int, stop: int, base: Floats, on_base: bool, lines:
 
 
 @inline
-def deal(work: Work, node: int, start: int, stop: int, free: int, runs: Longs, share: Floats) -> int:
-    """Sets the children's `runs` and `share`. Returns the first slot that is then free, or NO_ROOM.
+def may_be_empty_below(work: Work, node: int) -> bool:
+    """An empty leaf predicts as its parent, so such a parent is counted before its children."""
+    return bool(
+        work.splits.unseen[node] == SHARED and work.splits.level_stop[node] > work.splits.level_start[node]
+    )
 
-    Unless rows are shared, the children's runs lie inside the node's own.
+
+@inline
+def deal(work: Work, node: int, start: int, stop: int, free: int, runs: Longs, share: Floats) -> int:
+    """Sets the children's `runs`. Returns the first slot that is then free, or NO_ROOM.
+
+    Unless rows are shared, the children's runs lie inside the node's own. If any is, `share` is set too.
     """
+    if work.shares_rows or work.splits.children[node] > 2:
+        return _scatter(work, node, start, stop, free, runs, share)
+    rows, spare, values = work.row[start:stop], work.side, work.rows.x[work.splits.feature[node]]
+    left = right = np.uint64(0)
+    for at in range(len(rows)):
+        rows[left] = spare[right] = row = rows[at]
+        side = np.uint64(branch(work.splits, node, values[np.uint32(row)]))
+        left, right = left + (side ^ np.uint64(1)), right + side
+    for at in range(right):
+        rows[left + at] = spare[at]
+    first, middle = work.splits.first[node], start + np.int64(left)
+    runs[first, START], runs[first, STOP], runs[first + 1, START], runs[first + 1, STOP] = (
+        start,
+        middle,
+        middle,
+        stop,
+    )
+    return free
+
+
+@routine
+def _scatter(work: Work, node: int, start: int, stop: int, free: int, runs: Longs, share: Floats) -> int:
     first, last = work.splits.first[node], work.splits.first[node] + work.splits.children[node]
     for child in range(first, last):
         runs[child, STOP], share[child] = 0, 0.0

@@ -1,12 +1,12 @@
 """Visits every node with its rows, and again wherever a graft changes them."""
 
-from engine.arrays import Flags, Floats
+from engine.arrays import Flags
 from engine.graft.decide import LEAF, decide
 from engine.graft.judge import Judge, leaf_errors
-from engine.graft.slots import NO_ROOM, START, STOP, count, deal
-from engine.graft.work import Work
+from engine.graft.slots import NO_ROOM, START, STOP, count, deal, may_be_empty_below
+from engine.graft.work import TRAINING, VALIDATION, Work
 from engine.kernel import inline, kernel
-from engine.tally import SUMS
+from engine.tally import ROWS
 from engine.tree import Splits
 
 # A visit on the stack. One whose ABOVE is not ARRIVING waits for its children, whose slots end at ABOVE.
@@ -26,20 +26,18 @@ def visit_all(work: Work, judge: Judge, early: Flags) -> int:
         node, parent, free, above = visit[NODE], visit[PARENT], visit[FREE], visit[ABOVE]
         start, stop, arriving = work.runs[node, START], work.runs[node, STOP], above == ARRIVING
         children = range(splits.first[node], splits.first[node] + splits.children[node])
-        if arriving:
-            count(work, start, stop, work.lines[node], False, work.trial[node])
-            if work.settled[node] and len(children) and _same_rows(work.lines[node], work.trial[node]):
-                continue
-            count(work, start, start, work.trial[node], True, work.lines[node])
-        else:
-            work.errors[node], work.leaves[node] = 0.0, 0
-            for child in children:
-                work.errors[node] += work.errors[child]
-                work.leaves[node] += work.leaves[child]
-        as_leaf = leaf_errors(work.lines, node, parent, judge, work.classes, work.costs)
-        choice = node if len(children) else LEAF
-        if choice == node and early[node] == arriving:
-            choice = decide(work, judge, node, as_leaf, max(free, above), not arriving)
+        if not arriving:
+            _add_children(work, node)
+        elif len(children) and work.settled[node] and _same_rows(work, node):
+            continue
+        elif not len(children) or early[node] or may_be_empty_below(work, node):
+            count(work, start, stop, work.lines[node], False, work.lines[node])
+        choice, as_leaf = node, 0.0
+        if not len(children) or early[node] == arriving:
+            as_leaf = leaf_errors(work.lines, node, parent, judge, work.classes, work.costs)
+            choice = (
+                decide(work, judge, node, as_leaf, max(free, above), not arriving) if len(children) else LEAF
+            )
         work.settled[node] = choice == node and not arriving
         if choice == NO_ROOM:
             return NO_ROOM
@@ -66,13 +64,24 @@ def _push(work: Work, height: int, node: int, parent: int, free: int, above: int
 
 
 @inline
-def _same_rows(old: Floats, new: Floats) -> bool:
-    """A graft only adds rows or changes their shares, so equal totals mean the same rows."""
-    same = True
-    for role in range(2):
-        for at in range(SUMS):
-            same &= abs(old[role, at] - new[role, at]) <= 1e-12 * old[role, at]
-    return same
+def _add_children(work: Work, node: int) -> None:
+    first, lines = work.splits.first[node], work.lines
+    for child in range(first, first + work.splits.children[node]):
+        later = child > first
+        work.errors[node] = work.errors[node] * later + work.errors[child]
+        work.leaves[node] = work.leaves[node] * later + work.leaves[child]
+        for role in range(2):
+            for at in range(lines.shape[2]):
+                lines[node, role, at] = lines[node, role, at] * later + lines[child, role, at]
+
+
+@inline
+def _same_rows(work: Work, node: int) -> bool:
+    """A graft only adds rows or changes their shares, so an equal total means the same rows."""
+    before = work.lines[node, TRAINING, ROWS] + work.lines[node, VALIDATION, ROWS]
+    return bool(
+        abs(work.part[work.runs[node, START] : work.runs[node, STOP]].sum() - before) <= 1e-12 * before
+    )
 
 
 @inline

@@ -48,7 +48,7 @@ def new_work(job: Job, grown: Grown, validation: Ints, room: int) -> Work:
     lines, trial = np.zeros((2, nodes, 2, line_width(fitted.classes)))
     runs, trial_runs = np.empty((2, nodes, 2), np.int64)
     return Work(
-        splits=Splits(*(array.copy() for array in fitted.splits)),
+        splits=Splits._make(array.copy() for array in fitted.splits),
         rows=Rows(training.x, y, training.weight, picked),
         role=role,
         classes=fitted.classes,

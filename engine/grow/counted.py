@@ -4,13 +4,13 @@ import numpy as np
 
 from engine.arrays import Entries, Floats
 from engine.grow.columns import Columns
-from engine.grow.criteria import line_purity, purity, term
-from engine.grow.groups import clear, line_of, list_present
+from engine.grow.criteria import line_purity, purity, size, term
+from engine.grow.groups import clear, line_of
 from engine.grow.levels import order_levels
 from engine.grow.node import Node
 from engine.grow.rules import C45, CART, SLACK, Rules
 from engine.grow.scan import Cut, Values, is_enough, no_cut, pick, side_weight
-from engine.grow.work import MOST_SEARCHED, Arena, Groups
+from engine.grow.work import MOST_SEARCHED, Groups
 from engine.kernel import inline, routine
 from engine.tally import ROWS, SUMS, WEIGHT
 from engine.tree import SHARED
@@ -19,15 +19,14 @@ from engine.tree import SHARED
 @inline
 def counted_split(
     columns: Columns,
-    arena: Arena,
     groups: Groups,
+    present: Entries,
     gains: Floats,
     rules: Rules,
     node: Node,
     column: int,
     bar: float,
 ) -> Cut:
-    (present,) = list_present(columns, arena, groups, node, column)
     missing = columns.group_start[column + 1] - 1
     gap, cut = present[-1] == missing, no_cut()
     groups.side[missing] = SHARED
@@ -149,4 +148,5 @@ def _purities(left: Floats, whole: Floats, rules: Rules, node: Node, least: floa
     for channel in range(SUMS, len(whole)):
         head += term(left[channel], rules.entropy)
         tail += term(whole[channel] - left[channel], rules.entropy)
-    return purity(head, left[WEIGHT], rules.entropy) + purity(tail, right_weight, rules.entropy)
+    head = purity(head, size(left[WEIGHT], rules.entropy), rules.entropy)
+    return head + purity(tail, size(right_weight, rules.entropy), rules.entropy)

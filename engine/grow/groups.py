@@ -57,7 +57,7 @@ def list_present(columns: Columns, arena: Arena, groups: Groups, node: Node, col
             count += int(groups.key[cell])
             groups.key[cell] = 0
         sort_by_key(present[:count], groups.key)
-    groups.count[column] = count
+    groups.listed[column] = count
     if node.plain:
         for at in range(count):
             groups.lines[present[at] * width + WEIGHT] = groups.lines[present[at] * width + ROWS]

@@ -62,7 +62,7 @@ def _attempt(columns: Columns, rules: Rules, rows: Rows, tree: work.Sapling, slo
         arena.cargo[work.LOAD, :count], arena.cargo[work.PART, :count] = rows.weight[rows.picked], 1
     slot_of = np.full(len(rows.y), GONE)
     slot_of[rows.picked] = np.arange(count, dtype=np.uint32)
-    sift(columns.order, 0, columns.order.shape[1], slot_of, arena.order, 0, count)
+    sift(columns.order, 0, columns.order.shape[1], slot_of, arena.order, 0)
     terms, groups = work.new_terms(count, slots, rules.classes), work.new_groups(columns, rules.classes)
     return grow_all(columns, arena, terms, groups, rules, tree, np.empty((len(columns.x), 3)), count)
 
@@ -70,9 +70,7 @@ def _attempt(columns: Columns, rules: Rules, rows: Rows, tree: work.Sapling, slo
 def _finish(ground: Ground, rules: Rules, rows: Rows, tree: work.Sapling, nodes: int) -> Fitted:
     listed = int(tree.splits.level_stop[:nodes].max())
     by_node, by_level = tree.splits[:-2], tree.splits[-2:]
-    splits = Splits(
-        *(array[:nodes].copy() for array in by_node), *(array[:listed].copy() for array in by_level)
-    )
+    splits = Splits._make([*(a[:nodes].copy() for a in by_node), *(a[:listed].copy() for a in by_level)])
     lines = tree.lines[:nodes].copy()
     inner = np.flatnonzero(splits.children)
     cuts = inner[splits.level_start[inner] == splits.level_stop[inner]]
@@ -90,7 +88,7 @@ def _finish(ground: Ground, rules: Rules, rows: Rows, tree: work.Sapling, nodes:
 
 
 def _list_every_level(splits: Splits, columns: Columns) -> Splits:
-    """A multiway split has a branch for each level, seen at the node or not. All such nodes share one list."""
+    """A multiway split has a branch for each level, seen at the node or not. All share one list."""
     multiway = splits.level_stop > splits.level_start
     every = np.arange(columns.levels.max(initial=0), dtype=np.int32)
     stop = np.where(multiway, splits.children, 0).astype(np.int32)

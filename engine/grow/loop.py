@@ -7,12 +7,14 @@ from engine.grow.partition import copy_rows, part_columns, part_rows, sift
 from engine.grow.record import record
 from engine.grow.rules import SLACK, Rules
 from engine.grow.search import search
+from engine.grow.sweeps import tabulate
 from engine.grow.work import LOAD, Arena, Groups, Sapling, Terms
 from engine.kernel import inline, kernel, routine
 from engine.tally import ROWS, WEIGHT
 from engine.tree import SHARED
 
-# A pending node. If its POSITION is not PLACED, the slots are still its parent's, and it must copy its rows out.
+# A pending node. Unless its POSITION is PLACED, the slots are still its parent's, and it must copy its rows
+# out, to slot FREE. The last child to do so takes its parent's place, which a negative FREE marks.
 INDEX, START, STOP, DEPTH, POSITION, FREE = range(6)
 PLACED = -1
 
@@ -31,8 +33,10 @@ def grow_all(
     found: Floats,
     rows: int,
 ) -> int:
-    """The root's rows are in the first slots. Returns the number of nodes, or what there was too little of."""
+    """The root's rows are in the first slots. Returns the number of nodes, or what ran out."""
     splits = tree.splits
+    if arena.carried == LOAD and (rules.classes > 2 or rules.entropy):
+        tabulate(terms, rows, rules.entropy)
     nodes, levels = 1, 0
     height = _push(tree, 0, 0, 0, rows, 0, PLACED, rows)
     while height:
@@ -41,7 +45,7 @@ def grow_all(
         index, start, stop, depth, position, free = task[0], task[1], task[2], task[3], task[4], task[5]
         source_start, source_stop = start, stop
         if position != PLACED:
-            start = free if free >= 0 else start  # The last child takes its parent's place.
+            start = free if free >= 0 else start
             if start + source_stop - source_start > len(arena.row):
                 return SLOTS
             stop = copy_rows(arena, source_start, source_stop, position, splits.share[index], start)
@@ -53,7 +57,7 @@ def grow_all(
         if is_pure(line, rules.classes):
             continue
         if position != PLACED:
-            sift(arena.order, source_start, source_stop, arena.moved, arena.order, start, stop - start)
+            sift(arena.order, source_start, source_stop, arena.moved, arena.order, start)
         node = take_up(arena, terms, rules, start, stop, line, offset)
         column, cut = search(columns, arena, terms, groups, rules, node, found, rows)
         if column < 0:

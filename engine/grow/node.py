@@ -23,6 +23,7 @@ class Node(NamedTuple):
     channels: int  # 1 for a numeric target, and for two classes under Gini, which is their variance
     mass_unit: float
     amount_unit: float
+    chance: float  # what one free choice gains on pure noise
     tolerance: float  # gains that differ by less are tied
 
 
@@ -109,8 +110,10 @@ def take_up(
             channel[at] = terms.channel_of[int(y[at])]
         own = line_purity(line, rules.entropy)
         size = abs(term(line[WEIGHT], True)) + line[WEIGHT] if rules.entropy else line[WEIGHT]
-        tolerance = _NOISE * ((-own if rules.entropy else line[WEIGHT] - own) + size / 100)
-        return Node(start, stop, line[ROWS], line[WEIGHT], plain, channels, mass_unit, 0.0, tolerance)
+        impurity = -own if rules.entropy else line[WEIGHT] - own
+        chance = (line[WEIGHT] / math.log(4) if rules.entropy else impurity / (channels - 1)) / len(y)
+        tolerance = _NOISE * (impurity + size / 100)
+        return Node(start, stop, line[ROWS], line[WEIGHT], plain, channels, mass_unit, 0.0, chance, tolerance)
     origin, stretch, impurity = y[0], 1.0, line[SQUARES]
     if rules.classes:
         share = line[SUMS + latest] / line[WEIGHT]
@@ -118,7 +121,8 @@ def take_up(
         impurity = 2 * share * line[SUMS + earliest]
     amount_unit = math.sqrt(impurity * line[WEIGHT]) / _FULL_SCALE  # No sum of amounts can be larger.
     _fill_amounts(y, weight, origin, offset, stretch / amount_unit, terms.amount[start:stop])
-    return Node(start, stop, line[ROWS], line[WEIGHT], plain, 1, mass_unit, amount_unit, _NOISE * impurity)
+    chance, tolerance = impurity / len(y), _NOISE * impurity
+    return Node(start, stop, line[ROWS], line[WEIGHT], plain, 1, mass_unit, amount_unit, chance, tolerance)
 
 
 @inline

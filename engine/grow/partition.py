@@ -12,7 +12,7 @@ GONE = np.uint32(0xFFFFFFFF)
 
 @routine
 def part_rows(arena: Arena, start: int, stop: int, children: int, spare: Floats) -> None:
-    """In place, when no row is shared. `arena.cursor` comes with each child's first slot, and leaves with its end."""
+    """In place, when no row is shared. `arena.cursor` goes from each child's start to its end."""
     side, moved = arena.side[start:stop], arena.moved[start:stop]
     if children == 2:
         left, right = arena.cursor[0], arena.cursor[1]
@@ -62,11 +62,11 @@ def part_columns(arena: Arena, start: int, stop: int, children: int) -> None:
 @inline
 def _halve(slots: Entries, moved: Entries, middle: np.uint32, spare: Entries) -> None:
     """Each slot is written to both sides, and only one side advances: there is no branch to mispredict."""
-    left = np.uint64(0)
+    left = right = np.uint64(0)
     for at in range(len(slots)):
-        slot = moved[slots[at]]
-        slots[left] = spare[np.uint64(at) - left] = slot
+        slots[left] = spare[right] = slot = moved[slots[at]]
         left += np.uint64(slot < middle)
+        right += np.uint64(slot >= middle)
     _copy(spare, slots[left:])
 
 
@@ -92,14 +92,10 @@ def copy_rows(arena: Arena, start: int, stop: int, position: int, share: float, 
 
 
 @kernel
-def sift(
-    source: Entries, start: int, stop: int, moved: Entries, target: Entries, to: int, count: int
-) -> None:
-    """For each column, renames its entries by `moved` and keeps the `count` that are not GONE."""
+def sift(source: Entries, start: int, stop: int, moved: Entries, target: Entries, to: int) -> None:
+    """For each column, renames its entries by `moved` and keeps those not GONE. It may write one more."""
     for place in range(len(source)):
         entries, kept, filled = source[place][start:stop], target[place][to:], np.uint64(0)
         for at in range(len(entries)):
-            if filled == np.uint64(count):
-                break
             kept[filled] = entry = moved[entries[at]]
             filled += np.uint64(entry != GONE)

@@ -57,7 +57,7 @@ def _record_groups(
     columns: Columns, groups: Groups, rules: Rules, column: int, tree: Sapling, index: int
 ) -> None:
     splits, first, missing = tree.splits, columns.group_start[column], columns.group_start[column + 1] - 1
-    present, gap, sides = groups.present[first : first + groups.count[column]], False, 0
+    present, gap, sides = groups.present[first : first + groups.listed[column]], False, 0
     for group in present:
         groups.key[group] = 0
         gap |= group == missing

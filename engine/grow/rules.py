@@ -18,3 +18,4 @@ class Rules(NamedTuple):
     leaf_rows: float = 1.0  # the least in each branch that is not empty
     leaf_weight: float = 0.0  # C4.5's M
     min_gain: float = 0.0
+    level_penalty: bool = False

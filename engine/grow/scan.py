@@ -73,5 +73,6 @@ def side_weight(rules: Rules, known_weight: float) -> float:
 @inline
 def is_enough(rows: float, weight: float, known: Floats, node: Node, rules: Rules, least: float) -> bool:
     """Whether a branch is large enough, counting its part of the rows that are not in the line `known`."""
-    shared = (node.rows - known[ROWS]) * weight / known[WEIGHT]
-    return bool(rows + shared >= rules.leaf_rows - SLACK and weight >= least - SLACK)
+    if known[ROWS] < node.rows:
+        rows += (node.rows - known[ROWS]) * weight / known[WEIGHT]
+    return bool(rows >= rules.leaf_rows - SLACK and weight >= least - SLACK)

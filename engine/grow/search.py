@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.grow.columns import Columns
 from engine.grow.counted import counted_split
 from engine.grow.criteria import term
-from engine.grow.groups import add_up
+from engine.grow.groups import add_up, list_present
 from engine.grow.node import Node
 from engine.grow.rules import C45, CART, ID3, SLACK, Rules
 from engine.grow.scan import Cut, no_cut
@@ -14,6 +14,10 @@ from engine.grow.sorted import cart_threshold, shared_threshold
 from engine.grow.sweeps import count_cuts
 from engine.grow.work import Arena, Groups, Terms
 from engine.kernel import inline, routine
+
+FREE_LEVELS = 8
+"""On pure noise, the best subset of so many levels gains about as much as the best threshold of a numeric
+column, and each further level adds 2/pi of `Node.chance`. `level_penalty` takes that off."""
 
 # C4.5 keeps a line for each column: GAIN for each unit of weight (-1 without a split), its RATIO, and AT.
 GAIN, RATIO, AT = range(3)
@@ -40,16 +44,21 @@ def search(
         add_up(columns, arena, terms, groups, node)
     if node.plain and node.channels == 1 and len(arena.order):
         count_cuts(node, terms.scale)
-    winner, best = -1, no_cut()
-    bar = rules.min_gain * node.weight - node.tolerance
+    least = rules.min_gain * node.weight - node.tolerance
     if rules.algorithm == ID3:
-        bar = max(bar, node.tolerance)
+        least = max(least, node.tolerance)
     if rules.algorithm == C45:
-        bar = SLACK * node.weight
-        node = Node(*node[:-1], bar)
+        least = SLACK * node.weight
+        node = Node(*node[:-1], least)
+    winner, best, lead = -1, no_cut(), -math.inf
     for column in range(len(columns.x)):
+        bar, penalty = max(least, lead), 0.0
         if is_counted(columns, column):
-            cut = counted_split(columns, arena, groups, terms.gains, rules, node, column, bar)
+            (present,) = list_present(columns, arena, groups, node, column)
+            if rules.level_penalty and columns.levels[column]:
+                penalty = 2 / math.pi * node.chance * max(len(present) - FREE_LEVELS, 0)
+                bar = max(least, lead + penalty)
+            cut = counted_split(columns, groups, present, terms.gains, rules, node, column, bar)
         elif rules.algorithm == CART:
             cut = cart_threshold(columns, arena, terms, rules, node, column, bar)
         else:
@@ -57,7 +66,7 @@ def search(
         if rules.algorithm == C45:
             _rate(cut, columns.levels[column] > 0, node.weight, found[column])
         elif cut.gain > bar:
-            winner, best, bar = column, cut, cut.gain + node.tolerance
+            winner, best, lead = column, cut, cut.gain - penalty + node.tolerance
     if rules.algorithm == C45:
         winner = _best_ratio(columns, found, rules.min_gain, rows)
         best = Cut(0.0, int(found[winner, AT]), False, 0.0, 0.0, 0)

@@ -85,7 +85,7 @@ def shared_threshold(
     if top <= bar:
         return no_cut()
     values = _values(columns, arena, column, slots)
-    # C4.5's wide tolerance makes the order matter in which cuts are tried, so none is tried ahead of its turn.
+    # C4.5's wide tolerance makes the order of the cuts matter, so none is tried ahead of its turn.
     cut = pick(terms.gains, low, high, bar if rules.algorithm == C45 else top, bar, node.tolerance, values)
     if cut < 0:
         return no_cut()

@@ -7,10 +7,10 @@ so it has no branch to mispredict; the scan rules out cuts between equal values 
 import numpy as np
 
 from engine.arrays import Entries, Floats, Longs
-from engine.grow.criteria import purity, term
+from engine.grow.criteria import purity, size, term
 from engine.grow.node import Node
 from engine.grow.work import Terms
-from engine.kernel import inline, routine
+from engine.kernel import inline, routine, vectorised
 
 
 @inline
@@ -53,48 +53,67 @@ def _weigh_cuts(slots: Entries, mass: Longs, node: Node, scale: Floats) -> None:
 
 
 @routine
+def tabulate(terms: Terms, rows: int, entropy: bool) -> None:
+    """With rows of weight 1, every sum is a whole number, so its term can be looked up."""
+    for whole in range(rows + 1):
+        terms.rises[whole] = term(whole + 1.0, entropy) - term(float(whole), entropy)
+        terms.sizes[whole] = size(float(whole), entropy)
+
+
+@routine
 def _sweep_classes(slots: Entries, low: int, high: int, node: Node, terms: Terms, entropy: bool) -> float:
     # Constant arguments give each case a loop of its own, without the tests.
-    if entropy:
-        _purities(slots, node, terms, node.plain, True)
-    elif node.plain:
-        _purities(slots, node, terms, True, False)
+    if node.plain:
+        _add_terms(slots, node, terms, True, entropy)
     else:
-        _purities(slots, node, terms, False, False)
-    own, top = terms.gains[len(slots)], 0.0
-    gains, rest = terms.gains[low : high + 1], terms.rest[low:]
-    for at in range(len(gains)):
-        gain = gains[at] + rest[at] - own
-        gains[at] = gain
+        _add_terms(slots, node, terms, False, entropy)
+    sizes, tail_sizes = (terms.sizes, terms.sizes) if node.plain else (terms.scale, terms.tail_sizes)
+    own, rows = purity(terms.gains[len(slots)], sizes[len(slots)], entropy), len(slots)
+    gains, tails = terms.gains[low : high + 1], terms.tails[rows - high : rows - low + 1]
+    return _combine(gains, sizes[low:], tails, tail_sizes[rows - high :], own, entropy)
+
+
+@vectorised
+def _combine(
+    heads: Floats, sizes: Floats, tails: Floats, tail_sizes: Floats, own: float, entropy: bool
+) -> float:
+    """Turns the terms of the heads into gains. Tails go by their length, so they are read backwards."""
+    top = 0.0
+    for at in range(len(heads)):
+        back = np.uint64(len(heads) - 1 - at)
+        gain = purity(heads[at], sizes[at], entropy) + purity(tails[back], tail_sizes[back], entropy) - own
+        heads[at] = gain
         top = gain if gain > top else top
     return top
 
 
 @inline
-def _purities(slots: Entries, node: Node, terms: Terms, plain: bool, entropy: bool) -> None:
-    """The purity of every head and of every tail, at a cost that does not depend on the number of classes.
+def _add_terms(slots: Entries, node: Node, terms: Terms, plain: bool, entropy: bool) -> None:
+    """The terms of every head and of every tail, at a cost that does not depend on the number of classes.
 
     Tails are added up from the far end. Taken off the total instead, a short one would be mostly rounding.
     """
     for channel in range(node.channels):
         terms.before[channel] = terms.after[channel] = 0
-    unit = 1.0 if plain else node.mass_unit
     head = tail = 0.0
     head_mass = tail_mass = 0
     for at in range(len(slots)):
-        back = np.uint32(len(slots) - 1 - at)
-        mass, rise = _join(slots[at], terms, terms.before, unit, plain, entropy)
-        head_mass, head = head_mass + mass, head + rise
-        terms.gains[at + 1] = purity(head, head_mass * unit, entropy)
-        mass, rise = _join(slots[back], terms, terms.after, unit, plain, entropy)
-        tail_mass, tail = tail_mass + mass, tail + rise
-        terms.rest[back] = purity(tail, tail_mass * unit, entropy)
+        first, last = slots[at], slots[np.uint64(len(slots) - 1 - at)]
+        head += _join(first, terms, terms.before, node, plain, entropy)
+        tail += _join(last, terms, terms.after, node, plain, entropy)
+        terms.gains[at + 1], terms.tails[at + 1] = head, tail
+        if not plain:
+            head_mass, tail_mass = head_mass + terms.mass[first], tail_mass + terms.mass[last]
+            terms.scale[at + 1] = size(head_mass * node.mass_unit, entropy)
+            terms.tail_sizes[at + 1] = size(tail_mass * node.mass_unit, entropy)
 
 
 @inline
-def _join(slot: int, terms: Terms, sums: Longs, unit: float, plain: bool, entropy: bool) -> tuple[int, float]:
-    """Adds a slot to its class. Returns its mass, and how much the class's term rises."""
-    channel, mass = terms.channel[slot], 1 if plain else terms.mass[slot]
+def _join(slot: int, terms: Terms, sums: Longs, node: Node, plain: bool, entropy: bool) -> float:
+    """Adds a slot to its class, and returns how much the class's term rises."""
+    channel = terms.channel[slot]
     old = sums[channel]
-    sums[channel] = old + mass
-    return mass, term((old + mass) * unit, entropy) - term(old * unit, entropy)
+    sums[channel] = new = old + (1 if plain else terms.mass[slot])
+    if plain:
+        return float(terms.rises[np.uint64(old)])
+    return term(new * node.mass_unit, entropy) - term(old * node.mass_unit, entropy)

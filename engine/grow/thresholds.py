@@ -15,7 +15,7 @@ def midpoints(low: Floats, high: Floats) -> Floats:
 
 
 def short_decimals(low: Floats, high: Floats, grain: Floats) -> Floats:
-    """Midpoints without the digits below a thousandth of the gap, or rounded down to a multiple of `grain`."""
+    """Midpoints without digits below a thousandth of the gap, or rounded down to a multiple of `grain`."""
     middle = midpoints(low, high)
     with np.errstate(all="ignore"):
         digits = np.nan_to_num(3 - np.floor(np.log10(high - low))).clip(-22, 22).astype(np.intp)

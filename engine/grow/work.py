@@ -39,9 +39,12 @@ class Terms(NamedTuple):
     channel_of: Entries  # by class
     before: Longs  # by channel, during a sweep
     after: Longs
-    scale: Floats  # by cut
+    rises: Floats  # by whole number: how much its term is below the next one's
+    sizes: Floats  # by whole number
+    scale: Floats  # by cut, as are the rest
     gains: Floats
-    rest: Floats
+    tails: Floats
+    tail_sizes: Floats
 
 
 class Groups(NamedTuple):
@@ -49,7 +52,7 @@ class Groups(NamedTuple):
 
     lines: Floats  # one line for each group, as wide as the node needs; all zero between nodes
     present: Entries  # from each column's `group_start`, its groups that have rows
-    count: Ints  # by column: how many those are
+    listed: Ints  # by column: how many those are
     key: Floats  # by group: what orders it
     side: Ints  # by group: its child under the column's best cut
     sums: Floats  # (3, width): room for lines
@@ -68,16 +71,16 @@ def new_arena(columns: Columns, rows: int, slots: int, carried: int) -> Arena:
     cargo = np.empty((3, slots))
     cargo[carried:] = 1
     row, moved, spare = (np.empty(size, np.uint32) for size in (slots, slots, rows + 1))
-    order = np.empty((len(columns.order), slots), np.uint32)
+    order = np.empty((len(columns.order), slots + 1), np.uint32)
     cursor = np.empty(int(columns.levels.max(initial=2)), np.int64)
     return Arena(order, row, cargo, carried, np.empty(slots, np.int32), moved, spare, cursor)
 
 
 def new_terms(rows: int, slots: int, classes: int) -> Terms:
     mass, amount, before, after = (np.empty(size, np.int64) for size in (slots, slots, classes, classes))
-    scale, gains, rest = (np.empty(max(rows + 1, 1 << MOST_SEARCHED)) for _ in range(3))
+    by_cut = np.empty((6, max(rows + 1, 1 << MOST_SEARCHED)))
     channel, channel_of = np.empty(slots, np.uint32), np.empty(classes, np.uint32)
-    return Terms(mass, amount, channel, channel_of, before, after, scale, gains, rest)
+    return Terms(mass, amount, channel, channel_of, before, after, *by_cut)
 
 
 def new_groups(columns: Columns, classes: int) -> Groups:

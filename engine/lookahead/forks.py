@@ -72,11 +72,11 @@ class Plot:
         return Fork(root, branches, impurity)
 
     def refine(self, fork: Fork) -> Fork:
-        """Moves the root's cut to where rows change from suiting one branch to suiting the other, and regrows."""
+        """Moves the root's cut to where rows change the branch that suits them, and grows both anew."""
         for _ in range(_TURNS):
             left, right = map(self._row_losses, fork.branches)
             root = self.part(self.columns[fork.root.feature[0]], left - right)
-            if root is None or all(map(np.array_equal, root, fork.root)):
+            if root is None or np.array_equal(root_sides(root, self.rows), root_sides(fork.root, self.rows)):
                 break
             better = self.fork(root)
             if better.impurity >= fork.impurity * (1 - 1e-9):

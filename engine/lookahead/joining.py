@@ -37,6 +37,6 @@ def join(stump: Fitted, left: Fitted, right: Fitted) -> Fitted:
         first, start, stop = splits.first + shift, splits.level_start + listed, splits.level_stop + listed
         parts.append([*splits._replace(first=first, level_start=start, level_stop=stop), tree.lines])
         listed += len(splits.level_code)
-    *by_node, code, child, lines = zip(*parts, strict=True)
-    *by_node, lines = (np.concatenate([s[:1], a[:1], b[:1], a[1:], b[1:]]) for s, a, b in (*by_node, lines))
-    return Fitted(Splits(*by_node, np.concatenate(code), np.concatenate(child)), lines, stump.classes)
+    *by_node, code, child, by_line = zip(*parts, strict=True)
+    *joined, lines = (np.concatenate([s[:1], a[:1], b[:1], a[1:], b[1:]]) for s, a, b in (*by_node, by_line))
+    return Fitted(Splits._make([*joined, np.concatenate(code), np.concatenate(child)]), lines, stump.classes)

@@ -1,11 +1,11 @@
-"""Finds the pairs of columns that say more together than apart, on a coarse grid over a sample of the rows."""
+"""Finds pairs of columns that say more together than apart, on a coarse grid over a sample of rows."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Entries, Floats, Ints
+from engine.arrays import Entries, Floats, Ints, Longs
 from engine.kernel import kernel
 from engine.problem import Rows
 
@@ -54,7 +54,7 @@ def interactions(rows: Rows, levels: Ints, classes: int) -> list[Hint]:
     return hints
 
 
-def _residuals(y: Floats, sampled: Ints, weight: Floats, classes: int) -> Floats:
+def _residuals(y: Floats, sampled: Longs, weight: Floats, classes: int) -> Floats:
     """The target, or a flag for each of the commonest classes, with mean 0 and variance 1 in the sample."""
     channels = y[:, None]
     if classes:

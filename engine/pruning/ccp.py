@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.fit import Candidates, Fit
 from engine.ladder import LOSS, Ladder
 from engine.path import midway, step_at
@@ -39,7 +40,7 @@ class CcpOneSe(OnPath):
 
     method: Literal["ccp_1se"] = "ccp_1se"
 
-    def pick(self, scores: Scores) -> Pick:
+    def pick(self, scores: Scores, leaves: Ints) -> Pick:
         return 0, smallest_within(scores.loss[0], scores.se[0, smallest_within(scores.loss[0])])
 
 

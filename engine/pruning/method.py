@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.fit import Candidates, Fit
 from engine.ladder import Ladder
 from engine.scores import Pick, Scores, smallest_within
@@ -16,7 +16,7 @@ MOST_SETTINGS = 200
 
 
 class Method(BaseModel):
-    """Its fields are its parameters. It offers one pruning, or a ladder of them for the folds to pick from."""
+    """Its fields are its parameters. It offers one pruning, or a ladder for the folds to pick from."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
@@ -36,7 +36,8 @@ class Method(BaseModel):
         """`fit` is a fold, or `whole` itself. The settings and strengths must be the same for all folds."""
         raise NotImplementedError
 
-    def pick(self, scores: Scores) -> Pick:
+    def pick(self, scores: Scores, leaves: Ints) -> Pick:
+        """`leaves` gives the size of the whole tree at each setting."""
         return 0, smallest_within(scores.loss[0])
 
     def picked(self, ladder: Ladder, pick: Pick) -> dict[str, Any]:

@@ -4,13 +4,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from engine.arrays import Ints
+from engine.balance import balanced
 from engine.fit import Candidates, Fit
 from engine.ladder import Ladder
 from engine.pruning.ccp import path_candidates
 from engine.pruning.method import Amount, Method, thinned
-from engine.scores import Pick, Scores, smallest_within
+from engine.scores import Pick, Scores
 
-STRENGTHS = (1.0, 3.0, 10.0, 30.0, 100.0)
+STRENGTHS = (2.0, 5.0, 12.0, 30.0, 80.0, 200.0)
 
 
 class Shrunk(Method):
@@ -29,10 +31,8 @@ class Shrunk(Method):
         strengths = np.array(STRENGTHS if self.strength is None else [self.strength])
         return Candidates(grown, Ladder(steps.level, thinned(steps.settings), strengths))
 
-    def pick(self, scores: Scores) -> Pick:
-        strength = int(np.argmin(scores.loss.min(axis=1)))
-        losses = scores.loss[strength]
-        return strength, smallest_within(losses, scores.se[strength, smallest_within(losses)] / 2)
+    def pick(self, scores: Scores, leaves: Ints) -> Pick:
+        return divmod(balanced(scores.loss, leaves, scores.loss[0, -1], scores.rows), len(leaves))
 
     def picked(self, ladder: Ladder, pick: Pick) -> dict[str, Any]:
         return {"strength": float(ladder.strengths[pick[0]])}

@@ -22,6 +22,8 @@ def fit(problem, threads=1, **options):
 
 
 def grown(problem, **options):
+    """With no minimum that the test does not ask for."""
+    options.setdefault("min_samples_leaf", None if problem.classes else 1)
     return fit(problem, folds=0, pruning=[], **options)
 
 

@@ -52,6 +52,13 @@ def test_many_levels_are_parted_exactly_for_a_numeric_target():
     np.testing.assert_allclose(grown(table).path.train_risk, ordered.path.train_risk)
 
 
+def test_a_column_of_many_levels_must_beat_what_it_gains_by_chance():
+    rng = np.random.default_rng(0)
+    key, x = rng.integers(0, 200, 1000), rng.normal(size=1000)
+    table = problem([key, x], (x > 0) / 2 + rng.normal(size=1000), levels=[200, 0])
+    assert [grown(table, level_penalty=on).full.splits.feature[0] for on in (False, None)] == [0, 1]
+
+
 def test_sixty_levels_are_grouped_by_their_class():
     x = np.arange(1200) % 60
     assert grown(problem(x, x * 7 % 3, 3, [60])).full.leaves == 3

@@ -1,3 +1,4 @@
+import msgspec
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -123,4 +124,4 @@ def test_trees_and_paths_come_back_from_bytes():
         np.testing.assert_equal(engine.unpack_tree(engine.pack(model.full)), model.full)
         np.testing.assert_equal(engine.unpack_path(engine.pack(model.path)), model.path)
     with pytest.raises(engine.Refusal, match="format 200"):
-        engine.unpack_path(bytes([200]) + engine.pack(model.path)[1:])
+        engine.unpack_path(msgspec.msgpack.encode([200, "anything"]))

@@ -13,6 +13,22 @@ def test_a_rare_event_keeps_its_two_leaves():
     assert fit(table, risk="misclassification").chosen.leaves == 1
 
 
+def test_a_weak_but_real_signal_is_kept():
+    rng = np.random.default_rng(0)
+    x = rng.random((3, 40_000))
+    model = fit(
+        problem(x, rng.random(40_000) < np.where(x[0] > 0.7, 0.02, 0.005), 2), pruning=["ccp_1se", "shrunk"]
+    )
+    assert (model.variants[0].leaves, model.chosen.leaves) == (1, 2)
+
+
+def test_a_table_without_noise_is_served_exactly():
+    g, h = np.arange(16) // 8, np.arange(16) % 2
+    model = fit(problem([g, h], 10 * g + 2 * h))
+    tree = next(found.tree for found in model.variants if found.name == model.chosen.subtree)
+    assert sorted(tree.value[tree.splits.children == 0, 0]) == [0, 2, 10, 12]
+
+
 def test_flipped_labels_are_pruned_away():
     x = np.arange(1, 101)
     table = problem(x, (x > 50) ^ np.isin(x, [10, 30, 70, 90]), 2)
