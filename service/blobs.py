@@ -42,9 +42,10 @@ class Chunk(Base):
 
 
 def _cut(parts: Iterable[bytes | memoryview]) -> Iterator[memoryview]:
-    for part in map(memoryview, parts):
-        for start in range(0, part.nbytes, CHUNK_BYTES):
-            yield part.cast("B")[start : start + CHUNK_BYTES]
+    for part in parts:
+        view = memoryview(part)
+        for start in range(0, view.nbytes, CHUNK_BYTES):
+            yield view.cast("B")[start : start + CHUNK_BYTES]
 
 
 def write(data: bytes | memoryview | Iterable[bytes | memoryview]) -> str:

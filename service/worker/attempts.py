@@ -63,7 +63,7 @@ class Attempt:
         )
         with writing(durable=False) as session:
             session.connection().execute(claim)
-            return session.connection().scalar(sa.select(JobRow.params).where(self._held))
+            return session.scalars(sa.select(JobRow.params).where(self._held)).first()
 
     def is_held(self) -> bool:
         with pool.connect() as connection:

@@ -1,6 +1,9 @@
 """What holds for every route."""
 
+import json
 import re
+import socket
+from http.client import HTTPResponse
 
 import pytest
 
@@ -35,6 +38,37 @@ def test_a_body_of_unstated_length_is_held_to_the_limit_too(api):
     assert api.post("/v1/jobs", content=(b" " * 1_000_000 for _ in range(5))).status_code == 413
 
 
+def exchange(server, request):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(request)
+        reply = HTTPResponse(connection)
+        reply.begin()
+        with reply:
+            return reply.status, json.load(reply)
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        pytest.param(b"Hello\r\n\r\n", id="not HTTP"),
+        pytest.param(b"GET /v1/jobs?id=%s HTTP/1.1\r\n\r\n" % (b"x" * 70_000), id="long URL"),
+        pytest.param(b"GET /v1/jobs HTTP/1.1\r\nCookie: ".ljust(2**20 + 1, b"x"), id="endless header"),
+    ],
+)
+def test_what_the_parser_refuses_is_a_problem_too(server, request_):
+    status, problem = exchange(server, request_)
+    assert (status, problem["code"]) == (400, "invalid_http")
+
+
+def test_an_offer_of_http2_is_ignored_and_the_body_still_read(server):
+    """Java's client makes this offer by default."""
+    offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
+    table = b"x,y\n1,a\n2,b\n"
+    head = b"POST /v1/datasets HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n" % len(table)
+    status, dataset = exchange(server, head + offer + b"\r\n" + table)
+    assert (status, dataset.get("rows")) == (201, 2)
+
+
 def test_json_sent_as_curl_sends_it_is_accepted(api):
     body = f'{{"dataset_id": "{api.upload(DATA / "weather.csv")["id"]}", "target": "play"}}'
     form = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -61,5 +95,5 @@ def test_every_operation_has_its_own_id_and_named_schemas(api):
     assert len({operation["operationId"] for operation in operations}) == len(operations)
     for operation in operations:
         for response in operation["responses"].values():
-            if json := response.get("content", {}).get("application/json"):
-                assert "$ref" in json["schema"], operation["operationId"]
+            if content := response.get("content", {}).get("application/json"):
+                assert "$ref" in content["schema"], operation["operationId"]
