@@ -27,7 +27,7 @@ def calls(server: Server, leaves: int) -> Iterator[tuple[str, str, object]]:
     yield "path", f"{url}/path", None
     yield "path, 500 steps", f"{url}/path?max_steps=500", None
     yield "tree", f"{url}/tree", None
-    yield "step:1000", f"{url}/tree?subtree=step:1000&max_depth=0", None
+    yield "step:100", f"{url}/tree?subtree=step:100&max_depth=0", None
     yield "leaves:8", f"{url}/tree?subtree=leaves:8", None
     yield "leaves:1000", f"{url}/tree?subtree=leaves:1000", None
     yield "leaves: half of them", f"{url}/tree?subtree=leaves:{leaves // 2}&max_depth=0", None

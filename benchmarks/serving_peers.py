@@ -13,14 +13,14 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 
-def fit(folder):
+def fit(folder: Path) -> DecisionTreeClassifier:
     data = np.load(folder / "table.npz")
     return DecisionTreeClassifier(max_leaf_nodes=int(data["leaves"]), random_state=0).fit(
         data["x"], data["y"]
     )
 
 
-def onnx(folder, port):
+def onnx(folder: Path, port: int) -> None:
     """FastAPI as its tutorial has it, with a pydantic model for a row, in front of onnxruntime."""
     import onnxruntime
     import uvicorn
@@ -46,7 +46,7 @@ def onnx(folder, port):
     uvicorn.run(app, host="127.0.0.1", port=port, access_log=False, log_level="warning")
 
 
-def mlserver(folder, port, grpc_port, metrics_port):
+def mlserver(folder: Path, port: int, grpc_port: int, metrics_port: int) -> None:
     """Its scikit-learn runtime, in one process."""
     joblib.dump(fit(folder), folder / "model.joblib")
     model = {

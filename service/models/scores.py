@@ -8,8 +8,9 @@ import numpy as np
 import engine
 from service.models.served import Served
 from service.reading.cells import Floats
+from service.reading.threads import in_order
 
-NUMBERS_AT_ONCE = 2**20
+ROWS_AT_ONCE, NUMBERS_AT_ONCE = 2**16, 2**20
 
 
 class Groups(NamedTuple):
@@ -20,11 +21,12 @@ class Groups(NamedTuple):
 
 
 def predict_in_slices(served: Served, x: Floats) -> Iterator[tuple[slice, engine.Prediction]]:
-    """Bounds the memory that probabilities take, however many rows and classes there are."""
-    step = NUMBERS_AT_ONCE // (3 + served.tree.value.shape[1]) + 1
-    for start in range(0, x.shape[1] or 1, step):
-        rows = slice(start, start + step)
-        yield rows, engine.predict(served.tree, np.ascontiguousarray(x[:, rows]))
+    """On every core, and in bounded memory however many rows and classes there are."""
+    step = min(ROWS_AT_ONCE, NUMBERS_AT_ONCE // served.tree.value.shape[1] + 1)
+    slices = (slice(start, start + step) for start in range(0, x.shape[1] or 1, step))
+    return in_order(
+        lambda rows: (rows, engine.predict(served.tree, np.ascontiguousarray(x[:, rows]))), slices
+    )
 
 
 def _group(served: Served, x: Floats, y: Floats) -> Groups:

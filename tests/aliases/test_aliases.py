@@ -134,3 +134,16 @@ def test_moves_under_load_in_two_processes_fail_nothing_and_mix_nothing(start_se
             time.sleep(1 if number < 2 else 0.05)
             assert number >= 2 or other.api.predict("live", [{"x": 0}])["model_id"] == model_id
     assert set.union(*(client.result() for client in clients)) == {"a", "b"}
+
+    assert mover.api.delete("/v1/aliases/live").status_code == 204
+    kept, deleted = words
+    for model_id in words:
+        assert other.api.predict(model_id, [{"x": 0}])["subtree"] != "leaves:1"
+    checked(mover.api.put(f"/v1/models/{kept}/chosen", json={"subtree": "leaves:1"}))
+    assert mover.api.delete(f"/v1/models/{deleted}").status_code == 204
+    time.sleep(1)
+    assert other.api.predict(kept, [{}])["subtree"] == "leaves:1"
+    for gone in ("live", deleted):
+        refused(
+            other.api.post(f"/v1/models/{gone}/predict", json={"rows": [{"x": 0}]}), 404, "model_not_found"
+        )

@@ -46,7 +46,7 @@ def test_class_weight_changes_probabilities_but_not_counts_and_says_so(api):
     dataset = api.upload(pl.DataFrame({"x": [1] * 20, "y": [0] * 16 + [1] * 4}))
     for class_weight, share in (("balanced", 0.5), ({"1": 2}, 1 / 3), ({"0.0": 0.25, "1": 3}, 0.75)):
         model = api.train(dataset, "y", class_weight=class_weight)
-        [root] = nodes(api, model)
+        [root] = nodes(api, model, "full")
         assert root["counts"] == [16, 4]
         assert root["probabilities"][1] == pytest.approx(share)
         assert "weighted_probabilities" in warnings(model)
