@@ -28,7 +28,9 @@ class Packed(NamedTuple):
         np.copyto(out, self.array)
         if self.scale != 1:
             out /= self.scale
-        if self.array.dtype.kind == "i" and self.array.min() == (lowest := np.iinfo(self.array.dtype).min):
+        if self.array.dtype.kind == "i" and self.array.min(initial=0) == (
+            lowest := np.iinfo(self.array.dtype).min
+        ):
             out[self.array == lowest] = np.nan
 
     def summary(self) -> Summary:

@@ -31,6 +31,8 @@ def test_a_dataset_is_created_listed_shown_and_deleted(api):
     assert checked(api.get("/v1/datasets", params={"limit": 1}))["items"] == [dataset]
     rows = checked(api.get(f"{url}/rows", params={"limit": 2, "offset": 119}))["rows"]
     assert [row["income"] for row in rows] == [customers()["income"][-1]]
+    for nothing in ({"limit": 0}, {"offset": 10**30}):
+        assert checked(api.get(f"{url}/rows", params=nothing))["rows"] == []
     assert api.delete(url).status_code == 204
     for gone in (api.get(url), api.get(f"{url}/rows"), api.delete(url)):
         assert (gone.status_code, gone.json()["code"]) == (404, "dataset_not_found")
@@ -41,6 +43,12 @@ def test_a_dataset_is_created_listed_shown_and_deleted(api):
 )
 def test_the_content_type_of_a_raw_body_does_not_matter(api, kind):
     assert checked(api.post("/v1/datasets", content=TABLE, headers={"Content-Type": kind}))["rows"] == 120
+
+
+def test_a_reply_of_rows_is_bounded(api):
+    dataset = api.upload(parquet(pl.DataFrame(np.zeros((10_000, 401), np.int8))))
+    reply = api.get(f"/v1/datasets/{dataset['id']}/rows", params={"limit": 10_000})
+    assert (reply.status_code, reply.json()["code"]) == (422, "invalid_request")
 
 
 def test_a_form_gives_the_same_dataset(api):
