@@ -33,7 +33,7 @@ def importers(package, *libraries):
 
 def test_the_engine_knows_only_arrays():
     used = {name.partition(".")[0] for _, name in imports("engine")}
-    assert used - sys.stdlib_module_names <= {"engine", "numpy", "numba", "llvmlite", "pydantic"}
+    assert used - sys.stdlib_module_names <= {"engine", "numpy", "numba", "llvmlite", "msgspec", "pydantic"}
 
 
 def test_the_service_uses_only_what_the_engine_exports():
