@@ -53,12 +53,13 @@ def _best(full: Tree, path: Path, variants: list[Variant]) -> Choice:
         )
     best = among(shrunk)
     bar = (best.cv_loss or 0.0) - (best.cv_se or 0.0)
-    if rivals := [v for v in variants if v.leaves <= best.leaves and (v.cv_loss or 0.0) < bar * (1 - 1e-9)]:
+    as_small = [variant for variant in variants if variant.grown == FULL and variant.leaves <= best.leaves]
+    if rivals := [variant for variant in as_small if (variant.cv_loss or 0.0) < bar * (1 - 1e-9)]:
         rival = among(rivals)
         reason = f"Its cross-validated loss is over a standard error below {best.name}'s, at no greater size."
         return Choice(rival.name, rival.leaves, reason)
     reason = "It is the step of the path that best balances cross-validated loss and size"
-    return Choice(best.name, best.leaves, f"{reason}, and no variant as small beats it by a standard error.")
+    return Choice(best.name, best.leaves, f"{reason}, and no pruning as small beats it by a standard error.")
 
 
 def _fitting(full: Tree, path: Path, limit: int, cause: str) -> Choice:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,7 +14,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def _hash_sources() -> str:
     sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+    install = f"{__file__} {sys.version} {numba.__version__}".encode()  # numba shares nothing across these.
+    return hashlib.sha256(b"".join([install, *map(Path.read_bytes, sources)])).hexdigest()[:16]
 
 
 # numba does not notice edits to a callee in another file, so each state of the sources has its own folder.

@@ -41,7 +41,7 @@ def _weights(sample: Sample, problem: Problem, kind: str) -> Floats:
 
 
 def mean_one(weight: Floats) -> Floats:
-    weight = weight / weight.max()
+    weight = weight / float(weight.max())
     weight *= np.count_nonzero(weight) / weight.sum()
     return weight
 

@@ -28,7 +28,8 @@ class Columns(NamedTuple):
     place: Ints  # the column's row of `order`, or its column of `groups`
     tied: Flags  # whether any value repeats
     gaps: Flags  # whether any value is missing
-    order: Entries  # (sorted columns, rows): rows by rising value, the missing last
+    rows: int
+    order: Entries  # (sorted columns, `rows` or more): rows by rising value, the missing last
     groups: Entries  # (rows, counted columns): the group of each cell
     group_start: Ints  # a column has the groups from here to the next column's start; its last is the missing
     group_value: Floats
@@ -55,6 +56,7 @@ def prepare(x: Floats, levels: Ints, rows: int, threads: int) -> Columns:
         place=(np.where(counted, np.cumsum(counted), np.cumsum(~counted)) - 1).astype(np.int32),
         tied=np.array([ranking.tied for ranking in rankings], np.bool_),
         gaps=np.array([ranking.gaps for ranking in rankings], np.bool_),
+        rows=rows,
         order=entries[~counted] if counted.any() else entries,
         groups=groups,
         group_start=start,

@@ -28,6 +28,15 @@ class Ground(NamedTuple):
     weighted: bool
 
 
+def narrowed(ground: Ground, rows: Rows) -> Ground:
+    """The same for trees on these rows alone, which then need not pass over the others."""
+    order, kept = ground.columns.order, np.full(len(rows.y), GONE)
+    kept[rows.picked] = rows.picked
+    fewer = np.empty((len(order), len(rows.picked) + 1), np.uint32)
+    sift(order, 0, ground.columns.rows, kept, fewer, 0)
+    return ground._replace(columns=ground.columns._replace(order=fewer, rows=len(rows.picked)))
+
+
 def grow(ground: Ground, rules: Rules, rows: Rows) -> Fitted:
     """`ground.columns` must cover the rows. If the room guessed for the tree runs out, it starts again."""
     count = len(rows.picked)
@@ -62,7 +71,7 @@ def _attempt(columns: Columns, rules: Rules, rows: Rows, tree: work.Sapling, slo
         arena.cargo[work.LOAD, :count], arena.cargo[work.PART, :count] = rows.weight[rows.picked], 1
     slot_of = np.full(len(rows.y), GONE)
     slot_of[rows.picked] = np.arange(count, dtype=np.uint32)
-    sift(columns.order, 0, columns.order.shape[1], slot_of, arena.order, 0)
+    sift(columns.order, 0, columns.rows, slot_of, arena.order, 0)
     terms, groups = work.new_terms(count, slots, rules.classes), work.new_groups(columns, rules.classes)
     return grow_all(columns, arena, terms, groups, rules, tree, np.empty((len(columns.x), 3)), count)
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from engine.grow.grower import Ground, grow
+from engine.grow.grower import Ground, grow, narrowed
 from engine.grow.rules import Rules
 from engine.lookahead.forks import Fork, Plot, impurities
 from engine.lookahead.joining import join, sides
@@ -24,6 +24,7 @@ FEWEST_ROWS = 16
 def grow_looking_ahead(ground: Ground, rules: Rules, rows: Rows, levels: int = TOP_LEVELS) -> Fitted:
     if levels == 0 or rules.max_depth < 2 or len(rows.picked) < FEWEST_ROWS:
         return grow(ground, rules, rows)
+    ground = narrowed(ground, rows) if ground.columns.rows > 3 * len(rows.picked) else ground
     greedy = grow(ground, rules._replace(max_depth=2), rows)
     if len(greedy.lines) == 1:
         return greedy

@@ -29,28 +29,19 @@ def interactions(rows: Rows, levels: Ints, classes: int) -> list[Hint]:
     residuals = _residuals(rows.y[rows.picked], sampled, weight, classes)
     grids = [_Grid(column, levels[at] > 0) for at, column in enumerate(x)]
     bins = np.array([grid.bins(column) for grid, column in zip(grids, x, strict=True)])
-    sums = np.column_stack([np.ones(size), residuals[sampled] * weight[:, None]]) / [
-        1,
-        *[weight.mean()] * residuals.shape[1],
-    ]
-    table, best, surprise = (
-        np.empty((_BINS + 1, _BINS + 1, sums.shape[1])),
-        np.zeros(columns, np.int32),
-        np.zeros(columns),
-    )
-    _best_partners(bins, sums, table, best, surprise)
+    sums = np.column_stack([np.ones(size), residuals[sampled] * (weight / weight.mean())[:, None]])
+    table = np.empty((_BINS + 1, _BINS + 1, sums.shape[1]))
+    partner, surprise = np.zeros(columns, np.int32), np.zeros(columns)
+    _best_partners(bins, sums, table, partner, surprise)
     hints = []
     for first in np.argsort(-surprise, kind="stable")[:_PAIRS].tolist():
         if surprise[first] > _SURPRISE:
-            second = int(best[first])
+            second = int(partner[first])
             _tabulate(bins[first], bins[second], sums, table)
-            by_bin = np.linalg.svd(table[:-1, :-1, 1:].reshape(_BINS, -1), full_matrices=False)[2][0].reshape(
-                _BINS, -1
-            )
-            contrast = np.einsum(
-                "rc,rc->r", residuals, by_bin[grids[second].bins(rows.x[second, rows.picked])]
-            )
-            hints.append(Hint((first, second), contrast))
+            # The leading pattern of the interaction, as a score for each bin of the second column.
+            pattern = np.linalg.svd(table[:-1, :-1, 1:].reshape(_BINS, -1)).Vh[0].reshape(_BINS, -1)
+            scores = pattern[grids[second].bins(rows.x[second, rows.picked])]
+            hints.append(Hint((first, second), np.einsum("rc,rc->r", residuals, scores)))
     return hints
 
 
@@ -79,11 +70,14 @@ class _Grid:
             self.marks = np.unique(known[np.arange(1, parts) * len(known) // parts])
 
     def bins(self, values: Floats) -> Entries:
-        below = np.searchsorted(self.marks, values)
-        listed = np.append(self.marks, np.nan)[below] == values if self.categorical else ~np.isnan(values)
-        if not self.categorical:  # A value on a mark may be most of the column, so it gets a bin of its own.
-            below += np.searchsorted(self.marks, values, side="right")
-        return np.where(listed, below, _BINS - 1).astype(np.uint32)
+        below, on_mark = (
+            compare(values, self.marks[:, None]).sum(axis=0, dtype=np.uint8)
+            for compare in (np.greater, np.equal)
+        )
+        if self.categorical:
+            return np.where(on_mark, below, _BINS - 1).astype(np.uint32)
+        # A value on a mark may be most of the column, so it gets a bin of its own.
+        return np.where(np.isnan(values), _BINS - 1, 2 * below + on_mark).astype(np.uint32)
 
 
 @kernel

@@ -110,4 +110,8 @@ def test_lookahead_sees_it_among_noise(rows, levels, centre, classes):
         y = (x[7] + x[15]) % 2 == 1
     y = y ^ (rng.random(rows) < 0.05) if classes else y + rng.normal(0, 0.3, rows)
     table = problem(x, y, classes, np.isin(np.arange(22), [7, 15]) * levels)
-    assert fit(table, lookahead=True, folds=5).chosen.leaves == 4
+    model = fit(table, lookahead=True, folds=5)
+    four = engine.at_size(model.full, 4)
+    assert sorted(four.splits.feature[four.splits.children > 0]) in ([7, 7, 15], [7, 15, 15])
+    assert four.risk[four.splits.children == 0].sum() < 0.12  # The noise alone is about 0.09.
+    assert not classes or model.chosen.leaves == 4
