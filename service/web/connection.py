@@ -82,7 +82,8 @@ class Connection(HttpToolsProtocol):
         """The parser skips the body of a request that offers HTTP/2, as Java's do. Read it again."""
         headers = _lines(header for header in self.headers if header[0] != b"upgrade")
         if (method := self.parser.get_method()) == b"CONNECT":
-            return self._refuse()
+            self._refuse()
+            return
         self.parser = httptools.HttpRequestParser(self)
         self.data_received(b"%s %s HTTP/1.1\r\n%s\r\n%s" % (method, self.url, headers, rest))
 
