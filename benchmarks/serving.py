@@ -1,6 +1,6 @@
 """Predictions a second beside FastAPI with onnxruntime and MLServer, and batch scoring beside polars.
 
-    python -m benchmarks.serving [--seconds 5] [--peers FOLDER]
+    python -m benchmarks.serving [--seconds 5]
 
 It needs wrk. The first run installs the peers in a virtual environment of their own.
 """
@@ -9,7 +9,6 @@ import argparse
 import json
 import re
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,11 +17,11 @@ import httpx
 import numpy as np
 import polars as pl
 
+from benchmarks import peers
 from benchmarks.harness import MB, print_table, scratch, seconds, service
 from tests.harness import Server, checked, free_port, until
 
 COLUMNS, LEAVES, KEY = 20, 300, "benchmark"
-PEERS = Path.home() / ".cache/prunery-benchmarks/serving"
 PACKAGES = ("mlserver", "mlserver-sklearn", "onnxruntime", "skl2onnx", "scikit-learn", "uvloop", "httptools")
 NAMES = [f"x{column}" for column in range(COLUMNS)]
 HEADERS = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
@@ -35,19 +34,10 @@ def table(rows: int, seed: int = 0) -> pl.DataFrame:
     return pl.DataFrame(x, NAMES).with_columns(y=(x.sum(axis=1) + rng.normal(size=rows) > 0).astype(int))
 
 
-def install_peers(folder: Path) -> Path:
-    python, done = folder / "bin/python", folder / "installed"
-    if not done.exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *PACKAGES], check=True)
-        done.touch()
-    return python
-
-
 @contextmanager
 def peer(python: Path, name: str, folder: Path, ready: str, ports: int) -> Iterator[str]:
     numbers, log = [str(free_port()) for _ in range(ports)], folder / f"{name}.log"
-    url, script = f"http://127.0.0.1:{numbers[0]}", Path(__file__).with_name("serving_peers.py").resolve()
+    url, script = f"http://127.0.0.1:{numbers[0]}", peers.HERE / "servers.py"
 
     def answers() -> bool:
         assert process.poll() is None, log.read_text()
@@ -118,8 +108,8 @@ def batch(server: Server, folder: Path, rows: int) -> None:
     print_table(title, ["Reply", "Seconds", "polars.read_csv", "Ratio", "At most"], results)
 
 
-def run(duration: int = 5, peers: Path = PEERS, batch_rows: int = 1_000_000) -> None:
-    python, training = install_peers(peers), table(20_000)
+def run(duration: int = 5, batch_rows: int = 1_000_000) -> None:
+    python, training = peers.python_with("serving", PACKAGES), table(20_000)
     with scratch() as folder, service(api_keys=KEY) as server:
         np.savez(
             folder / "table.npz", x=training[NAMES].to_numpy(), y=training["y"].to_numpy(), leaves=LEAVES
@@ -137,6 +127,4 @@ def run(duration: int = 5, peers: Path = PEERS, batch_rows: int = 1_000_000) -> 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--seconds", type=int, default=5, help="of each run of wrk")
-    parser.add_argument("--peers", type=Path, default=PEERS, help="the peers' virtual environment")
-    arguments = parser.parse_args()
-    run(arguments.seconds, arguments.peers.resolve())
+    run(parser.parse_args().seconds)

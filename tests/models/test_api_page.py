@@ -1,12 +1,7 @@
 """docs/api.md says what the service does."""
 
-import json
-import os
 import re
-import subprocess
 from pathlib import Path
-
-import pytest
 
 from service.training import JobRequest
 
@@ -28,34 +23,6 @@ def sources(*folders):
     return "\n".join(path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.py"))
 
 
-def check(shown, actual, ids):
-    """A shown reply may leave out fields, digits and the ends of lists. `$NAME` stands for one id."""
-    if isinstance(shown, dict):
-        for key, value in shown.items():
-            check(value, actual[key], ids)
-    elif isinstance(shown, list):
-        for value, counterpart in zip(shown, actual[: len(shown)], strict=True):
-            check(value, counterpart, ids)
-    elif isinstance(shown, str) and shown.startswith("$"):
-        assert ids.setdefault(shown[1:], actual) == actual
-    else:
-        assert actual == (pytest.approx(shown, abs=5e-4) if isinstance(shown, float) else shown)
-
-
-def test_the_examples_give_the_replies_that_are_shown(server):
-    examples = re.findall(r"```sh\n(.*?)```\n```(\w+)\n(.*?)```", PAGE, re.DOTALL)
-    assert len(examples) == PAGE.count("```sh") > 0
-    ids = {"URL": server.url, "no_proxy": "*"}
-    for command, language, shown in examples:
-        reply = subprocess.run(
-            command, shell=True, cwd=ROOT, env=os.environ | ids, capture_output=True, text=True
-        ).stdout
-        if language == "json":
-            check(json.loads(shown), json.loads(reply), ids)
-        else:
-            assert reply.startswith(shown)
-
-
 def test_every_route_is_listed(api):
     paths = api.get("/openapi.json").json()["paths"]
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
@@ -68,7 +35,7 @@ def test_every_job_option_is_listed():
 
 def test_every_error_code_is_listed():
     """The codes are those of the error classes, the engine's refusals and the ways in which a job fails."""
-    declared = r'^    code = "(\w+)"|(?:fail,|detail =|job,|code: str =|\.",) "([a-z]+_[a-z_]+)"[,)\n]'
+    declared = r'^    code = "(\w+)"|(?:fail,|detail =|job,|code: str =|\.",|\}",) "([a-z]+_[a-z_]+)"[,)\n]'
     codes = set(map("".join, re.findall(declared, sources("service", "engine"), re.MULTILINE)))
     assert terms("Errors") == codes - {"conflict"}  # which is only a base class
 

@@ -1,6 +1,6 @@
 """The servers that `benchmarks.serving` compares us with. It runs in their own virtual environment.
 
-python serving_peers.py onnx|mlserver FOLDER PORT...
+python servers.py onnx|mlserver FOLDER PORT...
 """
 
 import json
