@@ -1,4 +1,4 @@
-"""Runs the tools that Prunery is compared with. They get the table already typed, and reading it is not timed."""
+"""Runs the tools that Prunery is compared with. They get the table typed, and reading it is not timed."""
 
 import re
 import subprocess
