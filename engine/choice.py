@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.balance import balanced
+from engine.balance import balanced, keeping_the_signal
 from engine.errors import Refusal
 from engine.fit import FULL
 from engine.model import Choice, Variant
@@ -44,7 +44,8 @@ def _best(full: Tree, path: Path, variants: list[Variant]) -> Choice:
 
     def among(some: list[Variant], root_loss: float = path.cv_loss[-1]) -> Variant:
         losses, leaves = np.array([v.cv_loss for v in some]), np.array([v.leaves for v in some])
-        return some[balanced(losses, leaves, root_loss, full.rows[0])]
+        worthy = keeping_the_signal(losses, root_loss, full.rows[0])
+        return some[balanced(losses, root_loss, leaves, full.rows[0], worthy)]
 
     if not (shrunk := [variant for variant in variants if variant.method == "shrunk"]):
         best = among(variants)

@@ -1,5 +1,7 @@
 """A sort for kernels, which cannot allocate as numba's own does."""
 
+import numpy as np
+
 from engine.arrays import Entries, Floats
 from engine.kernel import routine
 
@@ -13,11 +15,12 @@ def sort_by_key(items: Entries, key: Floats) -> None:
     while gap:
         for end in range(gap, len(items)):
             item, at = items[end], end
+            own = key[item]
             while at >= gap:
-                other = items[at - gap]
-                if key[other] < key[item] or (key[other] == key[item] and other < item):
+                other = items[np.uint32(at - gap)]
+                if key[other] < own or (key[other] == own and other < item):
                     break
-                items[at] = other
+                items[np.uint32(at)] = other
                 at -= gap
-            items[at] = item
+            items[np.uint32(at)] = item
         gap //= 3

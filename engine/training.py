@@ -54,7 +54,11 @@ def train(problem: Problem, options: Options, *, threads: int = 1, progress: Pro
     report("growing", 0.05)
     spread(work, [None, *numbers], threads)
     weights = np.array([sums[fold][1] for fold in numbers])
-    folds = {o: Folds(np.array([sums[n][0].pop(o) for n in numbers]), weights) for o in scored if numbers}
+    folds = {
+        o: Folds(np.array([sums[n][0].pop(o) for n in numbers]), weights, problem.costs is None)
+        for o in scored
+        if numbers
+    }
     trees = {grown: whole_tree(grown) for grown in {grown for grown, _ in candidates.values()}}
     variants = [
         make_variant(job, method, candidates[offer], trees[candidates[offer].grown], folds.get(offer))

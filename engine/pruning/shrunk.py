@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from engine.arrays import Ints
-from engine.balance import balanced
+from engine.balance import balanced, keeping_the_signal
 from engine.fit import Candidates, Fit
 from engine.ladder import Ladder
 from engine.pruning.ccp import path_candidates
@@ -32,7 +32,8 @@ class Shrunk(Method):
         return Candidates(grown, Ladder(steps.level, thinned(steps.settings), strengths))
 
     def pick(self, scores: Scores, leaves: Ints) -> Pick:
-        return divmod(balanced(scores.loss, leaves, scores.loss[0, -1], scores.rows), len(leaves))
+        worthy = keeping_the_signal(scores.loss, scores.loss[0, -1], scores.rows)
+        return divmod(balanced(scores.blend, scores.blend[0, -1], leaves, scores.rows, worthy), len(leaves))
 
     def picked(self, ladder: Ladder, pick: Pick) -> dict[str, Any]:
         return {"strength": float(ladder.strengths[pick[0]])}
