@@ -2,7 +2,9 @@
 
     python -m benchmarks.accuracy [tuning|held-out]
 
-Both get the same five folds of each table in tables.txt: row i is in fold i mod 5. It needs R with rpart.
+Both get the same five folds of each table: row i is in fold i mod 5. It needs R with rpart. The tables are
+from the Rdatasets collection. Each line in tables/ gives package, item, task and target, then the columns to
+leave out because they identify a row or give the target away. The held-out ones have set no default.
 """
 
 import argparse
@@ -16,7 +18,7 @@ from benchmarks.harness import print_table, service
 from benchmarks.workloads import Workload, public
 from tests.harness import Api, checked
 
-HALVES = ("tuning", "held-out")
+GROUPS = ("tuning", "held-out")
 
 
 def scores(api: Api, work: Workload) -> np.ndarray:
@@ -34,25 +36,23 @@ def scores(api: Api, work: Workload) -> np.ndarray:
     return total
 
 
-def run(half: str) -> None:
-    listed = [
-        line.split()
-        for line in Path(__file__).with_name("tables.txt").read_text().splitlines()
-        if line[0] != "#"
-    ]
+def run(group: str) -> None:
+    listed = (Path(__file__).with_name("tables") / f"{group}.txt").read_text().splitlines()
     ratios: dict[str, dict[str, np.ndarray]] = {}
     with service() as server:
-        for line in listed[HALVES.index(half) :: 2]:
+        for line in map(str.split, listed):
             work = public(*line)
-            ratios.setdefault(work.task, {})[line[1]] = scores(server.api, work) / peers.rpart_scores(work)
+            ratios.setdefault(work.task, {})[f"{line[1]}: {work.target}"] = scores(
+                server.api, work
+            ) / peers.rpart_scores(work)
     for task, by_table in ratios.items():
         by_table["Geometric mean"] = np.exp(np.log(list(by_table.values())).mean(axis=0))
         header = ["Error", "Brier", "Leaves"] if task == "classification" else ["MSE", "Leaves"]
         lines = ([name, *ratio[-len(header) :].tolist()] for name, ratio in by_table.items())
-        print_table(f"{task.capitalize()}, {half} tables, as a share of rpart's", ["Table", *header], lines)
+        print_table(f"{task.capitalize()}, {group} tables, as a share of rpart's", ["Table", *header], lines)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("half", nargs="?", choices=HALVES, default="held-out")
-    run(parser.parse_args().half)
+    parser.add_argument("group", nargs="?", choices=GROUPS, default="held-out")
+    run(parser.parse_args().group)

@@ -25,8 +25,9 @@ class Workload(NamedTuple):
         return self.task == "classification"
 
     def upload(self, api: Api) -> dict:
+        """Text is declared categorical, as it is for the peers."""
         self.table.write_parquet(file := io.BytesIO(), compression="uncompressed")
-        return api.upload(file.getvalue())
+        return api.upload(file.getvalue(), categorical=self.table.select(pl.col(pl.String)).columns)
 
 
 def continuous(rows: int, classes: int = 2, columns: int = 20) -> Workload:
