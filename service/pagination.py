@@ -1,6 +1,7 @@
 """Lists, newest first, a page at a time."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Generic, TypeVar
@@ -52,10 +53,15 @@ def _position(cursor: str) -> tuple[datetime, str]:
 
 
 def paginate(
-    session: Session, table: type[Row], paging: Paging, *conditions: sa.ColumnElement[bool]
+    session: Session,
+    table: type[Row],
+    paging: Paging,
+    *conditions: sa.ColumnElement[bool],
+    any_of: Sequence[sa.ColumnElement[bool]] = (),
 ) -> tuple[list[Row], str | None]:
-    """One page of the rows that meet the conditions, and the cursor of the next."""
-    query = sa.select(table).where(*conditions).order_by(table.created_at.desc(), table.id.desc())
+    """One page of the rows that meet all the conditions and one of `any_of`, and the cursor of the next."""
+    newest = sa.select(table).order_by(table.created_at.desc(), table.id.desc()).limit(paging.limit + 1)
+    query = newest.where(*conditions)
     if before := paging.created_before:
         aware = before.replace(tzinfo=before.tzinfo or UTC)
         in_range = min(max(aware, datetime(1970, 1, 1, tzinfo=UTC)), datetime(9999, 1, 1, tzinfo=UTC))
@@ -63,5 +69,8 @@ def paginate(
     if paging.cursor:
         moment, row_id = _position(paging.cursor)
         query = query.where(table.created_at <= moment, (table.created_at < moment) | (table.id < row_id))
-    rows = list(session.scalars(query.limit(paging.limit + 1)))
+    if any_of:  # A page of each comes straight from an index, where OR would sort all that match.
+        pages = (query.where(option).with_only_columns(table.id).subquery().select() for option in any_of)
+        query = newest.where(table.id.in_(sa.union_all(*pages)))
+    rows = list(session.scalars(query))
     return rows[: paging.limit], _cursor(rows[paging.limit - 1]) if len(rows) > paging.limit else None

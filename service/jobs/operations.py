@@ -83,11 +83,10 @@ def get(job_id: str) -> Job:
 
 
 def search(paging: Paging, statuses: Collection[Status], ids: Collection[str]) -> JobList:
-    filters = ((JobRow.status, statuses), (JobRow.id, ids))
+    by_id = [JobRow.id.in_(ids)] if ids else []
+    by_status = [JobRow.status == status for status in Status if status in statuses]
     with reading() as session:
-        rows, cursor = paginate(
-            session, JobRow, paging, *(by.in_(values) for by, values in filters if values)
-        )
+        rows, cursor = paginate(session, JobRow, paging, *by_id, any_of=by_status)
         return JobList(items=[Job.model_validate(row) for row in rows], next=cursor)
 
 
