@@ -42,9 +42,8 @@ def run(group: str) -> None:
     with service() as server:
         for line in map(str.split, listed):
             work = public(*line)
-            ratios.setdefault(work.task, {})[f"{line[1]}: {work.target}"] = scores(
-                server.api, work
-            ) / peers.rpart_scores(work)
+            ratio = scores(server.api, work) / peers.rpart_scores(work)
+            ratios.setdefault(work.task, {})[f"{line[1]}: {work.target}"] = ratio
     for task, by_table in ratios.items():
         by_table["Geometric mean"] = np.exp(np.log(list(by_table.values())).mean(axis=0))
         header = ["Error", "Brier", "Leaves"] if task == "classification" else ["MSE", "Leaves"]
