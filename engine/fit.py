@@ -74,7 +74,7 @@ class Candidates(NamedTuple):
 
 class Fit:
     def __init__(self, job: Job, rows: Rows) -> None:
-        self.job = job
+        self.job, self.rows = job, rows
         self.full = full = Once(lambda: Grown(job.nursery.grow(rows), rows, job, FULL))
         self.validated = Once(lambda: _with_validation(job, rows, full))
         """A tree, and validation rows that it has not seen."""

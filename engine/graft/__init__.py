@@ -4,10 +4,10 @@ from engine.arrays import Flags, Ints
 from engine.fit import Candidates, Grown, Job
 from engine.graft.judge import Judge
 from engine.graft.visit import visit_all
-from engine.graft.work import new_work
+from engine.graft.work import TRAINING, new_work
 from engine.shape import parents
 from engine.subtrees import select
-from engine.tally import tally
+from engine.tally import Fitted, tally
 
 __all__ = ["Judge", "graft"]
 
@@ -22,7 +22,9 @@ def graft(job: Job, grown: Grown, judge: Judge, early: Flags, validation: Ints) 
         room *= 4
     if grafts == 0:
         return grown.keeping(work.splits.children > 0)
-    splits, _ = select(work.splits, work.splits.children > 0)
-    fitted = tally(splits, grown.rows, grown.fitted.classes)
+    splits, kept = select(work.splits, work.splits.children > 0)
+    fitted = Fitted(splits, work.lines[kept, TRAINING], work.classes)
+    if not work.classes:  # Plain sums are enough to compare errors, but lose a mean's last digits.
+        fitted = tally(splits, grown.rows, 0)
     splits.share[:] = fitted.weight / fitted.weight[parents(splits)]
     return Grown(fitted, grown.rows, job).keeping(splits.children > 0)

@@ -48,10 +48,12 @@ def deal(work: Work, node: int, start: int, stop: int, free: int, runs: Longs, s
     if work.shares_rows or work.splits.children[node] > 2:
         return _scatter(work, node, start, stop, free, runs, share)
     rows, spare, values = work.row[start:stop], work.side, work.rows.x[work.splits.feature[node]]
+    for at in range(len(rows)):  # In a loop of their own, many of these reads miss the cache at once.
+        work.value[at] = values[np.uint32(rows[at])]
     left = right = np.uint64(0)
     for at in range(len(rows)):
-        rows[left] = spare[right] = row = rows[at]
-        side = np.uint64(branch(work.splits, node, values[np.uint32(row)]))
+        rows[left] = spare[right] = rows[at]
+        side = np.uint64(branch(work.splits, node, work.value[at]))
         left, right = left + (side ^ np.uint64(1)), right + side
     for at in range(right):
         rows[left + at] = spare[at]

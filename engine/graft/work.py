@@ -24,6 +24,7 @@ class Work(NamedTuple):
     row: Ints  # by slot
     part: Floats
     side: Ints
+    value: Floats  # room for one run
     # By node. In regression a line holds plain sums of values and of squares, so that lines add up.
     lines: Floats  # (nodes, 2 roles, width)
     trial: Floats  # the same, as a graft under trial would make them
@@ -58,6 +59,7 @@ def new_work(job: Job, grown: Grown, validation: Ints, room: int) -> Work:
         row=row,
         part=part,
         side=np.empty(room, np.int32),
+        value=np.empty(len(picked)),
         lines=lines,
         trial=trial,
         trial_share=np.empty(nodes),

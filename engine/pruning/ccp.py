@@ -1,6 +1,6 @@
 """Cost-complexity pruning: four ways to pick a step of the path."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -47,6 +47,7 @@ class CcpOneSe(OnPath):
 class CcpValidation(Method):
     """The step of least loss on the validation rows."""
 
+    validates: ClassVar[bool] = True
     method: Literal["ccp_validation"] = "ccp_validation"
 
     def candidates(self, fit: Fit, whole: Fit) -> Candidates:

@@ -23,6 +23,9 @@ class Method(BaseModel):
     counts_errors: ClassVar[bool] = False
     """Whether it is defined on error counts alone, which rules out regression and costs."""
 
+    validates: ClassVar[bool] = False
+    """Whether it prunes `Fit.validated`. Such methods can run beside the others, on a tree of their own."""
+
     method: str
     name: Annotated[str, Field(pattern=r"^[^:\x00-\x1f]+$", max_length=100)] | None = None
     """What the variant is called. By default, the method."""

@@ -1,6 +1,6 @@
 """Reduced-error pruning."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from engine.tally import tally
 class Rep(Method):
     """The smallest pruning with the fewest errors on the validation rows."""
 
+    validates: ClassVar[bool] = True
     method: Literal["rep"] = "rep"
 
     def candidates(self, fit: Fit, whole: Fit) -> Candidates:

@@ -1,6 +1,6 @@
 """Reduced-error pruning with grafts."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from engine.pruning.method import Method
 class RepGraft(Method):
     """As `rep`, but a child's branch may also take its parent's place."""
 
+    validates: ClassVar[bool] = True
     method: Literal["rep_graft"] = "rep_graft"
     order: Literal["bottom_up", "top_down", "random"] = "bottom_up"
     """Whether each node is judged after its children, before them, or either by the toss of a coin."""
