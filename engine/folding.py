@@ -23,10 +23,10 @@ class Offered(NamedTuple):
 
 
 def run_offers(
-    whole: Fit, batches: list[list[Offer]], fold: Ints | None, threads: int, progress: Callable[[float], None]
+    whole: Fit, batches: list[list[Offer]], fold: Ints, threads: int, progress: Callable[[float], None]
 ) -> dict[Offer, Offered]:
-    """`fold` gives that of each picked row. The offers of a batch share a fold's trees."""
-    numbers = [] if fold is None else np.flatnonzero(np.bincount(fold)).tolist()
+    """`fold` gives that of each picked row, or is empty. The offers of a batch share a fold's trees."""
+    numbers = np.flatnonzero(np.bincount(fold)).tolist()
     if len(numbers) == 1:
         raise Refusal(
             "All the rows that have weight are in one fold. Set folds to 0, or add rows.", "one_fold"
@@ -47,10 +47,10 @@ def run_offers(
         progress(next(done) / len(tasks))
 
     spread(work, tasks, threads)
-    if fold is None:
+    if not numbers:
         return {offer: Offered(found, None) for offer, found in candidates.items()}
     weight = whole.rows.weight[whole.rows.picked]
-    weights = np.column_stack([np.bincount(fold, weight), np.bincount(fold, weight**2)])[numbers]
+    weights = np.array([np.bincount(fold, weight), np.bincount(fold, weight**2)], np.float64).T[numbers]
     equal_costs = whole.job.objective.costs is None
     return {
         offer: Offered(found, Folds(np.array([sums.pop((offer, n)) for n in numbers]), weights, equal_costs))

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from engine.arrays import Ints
 from engine.choice import choose
 from engine.fit import Fit, Job, Once
@@ -70,8 +72,8 @@ def _set_up(problem: Problem, options: Options, threads: int) -> Fit:
     return Fit(Job(nursery, options.risk, objective, deal, options.validation_fraction, validation), rows)
 
 
-def _folds(problem: Problem, options: Options, whole: Fit) -> Ints | None:
+def _folds(problem: Problem, options: Options, whole: Fit) -> Ints:
     if not options.folds:
-        return None
+        return np.empty(0, np.int32)
     fold = whole.job.deal().folds(options.folds, len(whole.rows.y)) if problem.fold is None else problem.fold
     return fold[whole.rows.picked]
