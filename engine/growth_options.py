@@ -26,8 +26,8 @@ class GrowthOptions(BaseModel):
     min_leaf_fraction: Annotated[float, Field(ge=0, le=1)] = 0.0
     """The least share of the rows that grew a tree in each leaf that is not empty. By default 0."""
     level_penalty: bool | None = None
-    """For `cart`, where it is on by default: a column with more than 8 levels at a node must beat the others
-    by what its many subsets would gain on noise."""
+    """For `cart`, where it is on by default: a column with more than 12 levels at a node must beat the
+    others by what its many subsets would gain on noise."""
     lookahead: bool = False
     """For `cart`: choose the top splits two levels at a time, to find columns that matter only
     together. Off by default."""

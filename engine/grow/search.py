@@ -15,7 +15,7 @@ from engine.grow.sweeps import count_cuts
 from engine.grow.work import Arena, Groups, Terms
 from engine.kernel import inline, routine
 
-FREE_LEVELS = 8
+FREE_LEVELS = 12
 """On pure noise, the best subset of so many levels gains about as much as the best threshold of a numeric
 column, and each further level adds 2/pi of `Node.chance`. `level_penalty` takes that off."""
 
