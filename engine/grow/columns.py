@@ -28,6 +28,9 @@ class Columns(NamedTuple):
     place: Ints  # the column's row of `order`, or its column of `groups`
     tied: Flags  # whether any value repeats
     gaps: Flags  # whether any value is missing
+    known: NDArray[
+        np.uint8
+    ]  # a bit for each cell that has a value, which stays in the cache as `x` would not
     rows: int
     order: Entries  # (sorted columns, `rows` or more): rows by rising value, the missing last
     groups: Entries  # (rows, counted columns): the group of each cell
@@ -39,6 +42,7 @@ class _Ranking(NamedTuple):
     values: Floats | None  # the distinct values of a counted column
     tied: bool
     gaps: bool
+    known: NDArray[np.uint8]
 
 
 def prepare(x: Floats, levels: Ints, rows: int, threads: int) -> Columns:
@@ -56,6 +60,7 @@ def prepare(x: Floats, levels: Ints, rows: int, threads: int) -> Columns:
         place=(np.where(counted, np.cumsum(counted), np.cumsum(~counted)) - 1).astype(np.int32),
         tied=np.array([ranking.tied for ranking in rankings], np.bool_),
         gaps=np.array([ranking.gaps for ranking in rankings], np.bool_),
+        known=np.array([ranking.known for ranking in rankings], np.uint8, ndmin=2),
         rows=rows,
         order=entries[~counted] if counted.any() else entries,
         groups=groups,
@@ -68,17 +73,18 @@ def _rank(column: Floats, levels: int, out: Entries) -> _Ranking:
     """Writes the order of a sorted column to `out`, or the codes of a counted one."""
     missing = np.isnan(column)
     known = len(column) - int(np.count_nonzero(missing))
+    gaps = known < len(column), np.packbits(~missing, bitorder="little")
     if levels:
         out[:] = np.where(missing, levels, column)
-        return _Ranking(np.arange(levels, dtype=np.float64), True, known < len(column))
+        return _Ranking(np.arange(levels, dtype=np.float64), True, *gaps)
     distinct = known - _sort(column, out)
     if distinct > MOST_COUNTED:
-        return _Ranking(None, distinct < known, known < len(column))
+        return _Ranking(None, distinct < known, *gaps)
     ordered = column[out[:known]]
     starts = np.flatnonzero(np.append(known > 0, ordered[1:] != ordered[:-1]))
     codes = np.repeat(np.arange(distinct + 1, dtype=np.uint32), np.diff([*starts, known, len(column)]))
     out[out.astype(np.intp)] = codes
-    return _Ranking(ordered[starts], True, known < len(column))
+    return _Ranking(ordered[starts], True, *gaps)
 
 
 def _sort(column: Floats, order: Entries) -> int:

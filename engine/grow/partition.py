@@ -33,11 +33,11 @@ def part_rows(arena: Arena, start: int, stop: int, children: int, spare: Floats)
 def _move(values: Entries | Floats, moved: Entries, start: int, spare: Entries | Floats) -> None:
     for at in range(len(values)):
         spare[np.uint32(moved[at] - start)] = values[at]
-    _copy(spare, values)
+    copy(spare, values)
 
 
 @inline
-def _copy(source: Entries | Floats, target: Entries | Floats) -> None:
+def copy(source: Entries | Floats, target: Entries | Floats) -> None:
     for at in range(len(target)):
         target[at] = source[at]
 
@@ -54,7 +54,7 @@ def part_columns(arena: Arena, start: int, stop: int, children: int) -> None:
             side = arena.side[slots[at]]
             arena.cursor[side] -= 1
             arena.spare[arena.cursor[side] - start] = arena.moved[slots[at]]
-        _copy(arena.spare, slots)
+        copy(arena.spare, slots)
         for side in range(children):  # Each child ends where the next one starts.
             arena.cursor[side] = arena.cursor[side + 1] if side + 1 < children else stop
 
@@ -67,7 +67,7 @@ def _halve(slots: Entries, moved: Entries, middle: np.uint32, spare: Entries) ->
         slots[left] = spare[right] = slot = moved[slots[at]]
         left += np.uint64(slot < middle)
         right += np.uint64(slot >= middle)
-    _copy(spare, slots[left:])
+    copy(spare, slots[left:])
 
 
 @routine

@@ -1,10 +1,11 @@
 """The best threshold of a sorted column."""
 
-import math
+import numpy as np
 
 from engine.arrays import Entries, Floats
 from engine.grow.columns import Columns
 from engine.grow.node import Node
+from engine.grow.partition import copy
 from engine.grow.rules import C45, Rules
 from engine.grow.scan import Cut, Values, is_enough, no_cut, parts, pick, side_weight
 from engine.grow.sweeps import sweep
@@ -17,13 +18,14 @@ from engine.tally import ROWS, WEIGHT
 def slots_of(columns: Columns, arena: Arena, node: Node, column: int) -> tuple[Entries, int]:
     """The node's slots in a column's order, and how many have a value."""
     slots = arena.order[columns.place[column]][node.start : node.stop]
-    known, unknown = 0 if columns.gaps[column] else len(slots), len(slots)
-    while known < unknown:
-        middle = (known + unknown) >> 1
-        if math.isnan(columns.x[column, arena.row[slots[middle]]]):
-            unknown = middle
-        else:
-            known = middle + 1
+    if not columns.gaps[column]:
+        return slots, len(slots)
+    known, doubtful = 0, len(slots) + 1
+    while doubtful > 1:  # A binary search with no branch to mispredict.
+        half = doubtful >> 1
+        row = arena.row[slots[np.uint32(known + half - 1)]]
+        known += half * (columns.known[column, row >> 3] >> (row & 7) & 1)
+        doubtful -= half
     return slots, known
 
 
@@ -42,10 +44,8 @@ def cart_threshold(
     best = no_cut()
     for turned in range(1 + (0 < known < len(slots))):
         if turned:
-            for at in range(missing):
-                arena.spare[at] = slots[known + at]
-            for at in range(known):
-                arena.spare[missing + at] = slots[at]
+            copy(slots[known:], arena.spare[:missing])
+            copy(slots, arena.spare[missing : len(slots)])
             slots = arena.spare[: len(slots)]
         ahead = missing * turned
         low, high = max(least, ahead + 1), min(len(slots) - least, ahead + known)
