@@ -27,7 +27,8 @@ class Workload(NamedTuple):
     def upload(self, api: Api) -> dict:
         """Text is declared categorical, as it is for the peers."""
         self.table.write_parquet(file := io.BytesIO(), compression="uncompressed")
-        return api.upload(file.getvalue(), categorical=self.table.select(pl.col(pl.String)).columns)
+        file.seek(0)
+        return api.upload(file, categorical=self.table.select(pl.col(pl.String)).columns)
 
 
 def continuous(rows: int, classes: int = 2, columns: int = 20) -> Workload:

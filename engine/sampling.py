@@ -26,9 +26,8 @@ def gather(problem: Problem) -> tuple[Rows, Ints | None]:
             f"The target has values beyond {LARGEST_TARGET:g}. Give it a larger unit.", "target_too_large"
         )
     picked = np.flatnonzero(weight).astype(np.int32)
-    return Rows(floats(x), floats(y), weight, picked[picked < rows]), None if extra is None else picked[
-        picked >= rows
-    ]
+    training, validation = picked[picked < rows], picked[picked >= rows]
+    return Rows(floats(x), floats(y), weight, training), None if extra is None else validation
 
 
 def _weights(sample: Sample, problem: Problem, kind: str) -> Floats:
@@ -71,8 +70,9 @@ class Deal(NamedTuple):
         return rows.picked[~aside[rows.picked]], rows.picked[aside[rows.picked]]
 
 
-def shuffle(rows: Rows, classes: int, seed: int) -> Deal:
-    order = np.random.default_rng(seed).permutation(rows.picked)
+def shuffle(rows: Rows, place: Ints, classes: int, seed: int) -> Deal:
+    """`place` lists the training rows as the table had them, so that arranging them changes no fold."""
+    order = np.random.default_rng(seed).permutation(place[rows.weight[place] > 0])
     if classes:
         order = order[np.argsort(rows.y[order].astype(np.min_scalar_type(classes)), kind="stable")]
     return Deal(order)

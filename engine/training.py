@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from engine import arranging
 from engine.arrays import Ints
 from engine.choice import choose
 from engine.fit import Fit, Job, Once
@@ -25,16 +26,21 @@ _SMALL = 20_000  # Cells, below which threads cost more than they save.
 
 
 def train(problem: Problem, options: Options, *, threads: int = 1, progress: Progress | None = None) -> Model:
-    """The result does not depend on `threads`."""
+    """The result does not depend on `threads`. Nothing else may read the problem's `x` meanwhile."""
     options = options.resolve(
         classes=problem.classes, rows=len(problem.sample.y), costs=problem.costs is not None
     )
     report = progress or (lambda stage, fraction: None)
     threads = threads if problem.sample.x.size > _SMALL else 1
     report("sorting", 0.0)
-    whole, methods = _set_up(problem, options, threads), options.pruning or []
+    repaid = options.folds > 0 and len(problem.sample.y) >= arranging.FEWEST_ROWS
+    with arranging.arranged(problem, threads, repaid) as (problem, place):
+        return _compare(*_set_up(problem, place, options, threads), options, threads, report)
+
+
+def _compare(whole: Fit, fold: Ints, options: Options, threads: int, report: Progress) -> Model:
     report("growing", 0.05)
-    stage, fold = "cross-validating" if options.folds else "pruning", _folds(problem, options, whole)
+    stage, methods = "cross-validating" if options.folds else "pruning", options.pruning or []
     offered = run_offers(
         whole, _batches(methods, whole.job), fold, threads, lambda at: report(stage, 0.05 + 0.9 * at)
     )
@@ -61,19 +67,15 @@ def _batches(methods: list[Method], job: Job) -> list[list[Offer]]:
     return [rest, apart] if apart else [rest]
 
 
-def _set_up(problem: Problem, options: Options, threads: int) -> Fit:
+def _set_up(problem: Problem, place: Ints, options: Options, threads: int) -> tuple[Fit, Ints]:
+    """The fit on all rows, and the fold of each, if there are folds."""
     assert options.risk is not None
     rows, validation = gather(problem)
-    nursery, objective = (
-        Nursery(problem, rows, options, threads),
-        Objective(METRICS[options.risk], problem.costs),
-    )
-    deal = Once(partial(shuffle, rows, problem.classes, options.seed))
-    return Fit(Job(nursery, options.risk, objective, deal, options.validation_fraction, validation), rows)
-
-
-def _folds(problem: Problem, options: Options, whole: Fit) -> Ints:
+    nursery = Nursery(problem, rows, options, threads)
+    objective = Objective(METRICS[options.risk], problem.costs)
+    deal = Once(partial(shuffle, rows, place, problem.classes, options.seed))
+    whole = Fit(Job(nursery, options.risk, objective, deal, options.validation_fraction, validation), rows)
     if not options.folds:
-        return np.empty(0, np.int32)
-    fold = whole.job.deal().folds(options.folds, len(whole.rows.y)) if problem.fold is None else problem.fold
-    return fold[whole.rows.picked]
+        return whole, np.empty(0, np.int32)
+    fold = deal().folds(options.folds, len(rows.y)) if problem.fold is None else problem.fold
+    return whole, fold[rows.picked]

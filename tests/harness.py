@@ -62,7 +62,7 @@ class Api(httpx.Client):
         super().__init__(base_url=url, headers=headers, timeout=PATIENCE + 30, trust_env=False)
 
     def upload(self, table, **params):
-        """The dataset made of bytes, text, a file's path or a polars frame."""
+        """The dataset made of bytes, text, a file, its path or a polars frame."""
         if isinstance(table, Path):
             table = table.read_bytes()
         elif hasattr(table, "write_csv"):

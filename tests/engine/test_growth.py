@@ -3,6 +3,7 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 import engine
+from engine import arranging
 from engine.grow import grower
 from tests.engine import slow
 from tests.engine.tables import fit, grown, problem, public, random_problem
@@ -137,6 +138,29 @@ def test_threads_change_nothing(algorithm):
     assert engine.pack(one.path) == engine.pack(three.path)
     for left, right in zip(one.variants, three.variants, strict=True):
         assert left._replace(tree=engine.pack(left.tree)) == right._replace(tree=engine.pack(right.tree))
+
+
+@pytest.mark.parametrize(
+    ("classes", "algorithm", "given"),
+    [(0, "cart", "fold"), (2, "cart", "validation"), (3, "cart", None), (3, "c4.5", None)],
+)
+def test_arranging_the_rows_changes_nothing(monkeypatch, classes, algorithm, given):
+    table = random_problem(6, classes, rows=1500, weighted=True)
+    table.sample.weight[::7] = 0
+    extras = {"fold": np.arange(1500, dtype=np.int32) // 500, "validation": random_problem(7, classes).sample}
+    table = table._replace(**{given: extras[given]}) if given else table
+    x = table.sample.x.copy()
+    with arranging.arranged(table, 1, True) as (_, place):
+        assert (place != np.arange(1500)).mean() > 0.9
+    plain = fit(table, algorithm=algorithm, folds=3)
+    monkeypatch.setattr(arranging, "FEWEST_ROWS", 0)
+    arranged = fit(table, algorithm=algorithm, folds=3)
+    np.testing.assert_equal(table.sample.x, x)
+    np.testing.assert_equal(arranged.full.splits.feature, plain.full.splits.feature)
+    np.testing.assert_equal(arranged.full.splits.threshold, plain.full.splits.threshold)
+    np.testing.assert_allclose(arranged.path.cv_loss, plain.path.cv_loss)
+    for left, right in zip(arranged.variants, plain.variants, strict=True):
+        assert (left.leaves, left.cv_loss) == (right.leaves, pytest.approx(right.cv_loss))
 
 
 def test_a_tree_that_outgrows_its_room_is_grown_again(monkeypatch):

@@ -1,0 +1,61 @@
+"""Puts like rows next to each other, so that the rows of a deep node share cache lines in every tree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, floats
+from engine.growth_options import GrowthOptions
+from engine.kernel import kernel
+from engine.nursery import Nursery
+from engine.problem import Problem, Sample
+from engine.routing import walk
+from engine.sampling import gather
+from engine.threads import spread
+from engine.tree import Splits
+
+FEWEST_ROWS = 200_000
+"""Below this, the cache holds the rows in any order."""
+
+_PILOT_ROWS = 30_000
+_PILOT = GrowthOptions(min_samples_leaf=8)
+
+
+@contextmanager
+def arranged(problem: Problem, threads: int, wanted: bool) -> Iterator[tuple[Problem, Ints]]:
+    """The problem in its new order, and where each row went. To spare a copy, `x` is moved and put back."""
+    x, y, weight = problem.sample
+    place = np.arange(len(y), dtype=np.int32)
+    if not wanted:
+        yield problem, place
+        return
+    x = floats(x)
+    order = _order(x, problem, threads)
+    place[order] = place.copy()
+    sample = Sample(x, y[order], None if weight is None else weight[order])
+    fold = None if problem.fold is None else problem.fold[order]
+    _move(x, order, threads)
+    try:
+        yield problem._replace(sample=sample, fold=fold), place
+    finally:
+        _move(x, place, threads)
+
+
+def _order(x: Floats, problem: Problem, threads: int) -> Ints:
+    """By leaf, in a tree grown on a few of the rows. Nodes are numbered branch by branch."""
+    few = slice(None, None, 1 + x.shape[1] // _PILOT_ROWS)
+    pilot = Problem(Sample(x[:, few], problem.sample.y[few]), problem.levels, classes=problem.classes)
+    rows, leaf = gather(pilot)[0], np.empty(x.shape[1], np.int32)
+    _find_leaves(Nursery(pilot, rows, _PILOT, threads).grow(rows).splits, x, leaf)
+    return np.argsort(leaf.astype(np.min_scalar_type(leaf.max())), kind="stable").astype(np.int32)
+
+
+def _move(x: Floats, order: Ints, threads: int) -> None:
+    spread(lambda column: np.copyto(column, column.take(order)), x, threads)
+
+
+@kernel
+def _find_leaves(splits: Splits, x: Floats, leaf: Ints) -> None:
+    for row in range(len(leaf)):
+        leaf[row] = walk(splits, x, row)
