@@ -112,7 +112,7 @@ def discard(blob_ids: Collection[str]) -> None:
 
 
 def sweep() -> None:
-    """Delete expired blobs, a few chunks a transaction, and give the space back."""
+    """Delete expired blobs, a few chunks a transaction."""
     expired = sa.select(Blob.id).where(Blob.expires < clock())
     key = Chunk.blob_id, Chunk.start
     some = sa.delete(Chunk).where(sa.tuple_(*key).in_(sa.select(*key).where(key[0].in_(expired)).limit(8)))
@@ -125,6 +125,3 @@ def sweep() -> None:
             remaining = session.connection().execute(some).rowcount > 0
             if not remaining:
                 session.connection().execute(sa.delete(Blob).where(Blob.expires < clock()))
-    if SQLITE:  # The file shrinks when the log is folded into it. PostgreSQL has autovacuum.
-        with pool.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")

@@ -4,9 +4,10 @@ import json
 import logging
 import secrets
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
@@ -93,7 +94,14 @@ class Resource(Base):
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=0")
+    """A commit folds the log into the file only past 256 MiB. Until then `_fold_log` does, unawaited."""
+    for pragma in (
+        "foreign_keys=ON",
+        "synchronous=NORMAL",
+        "journal_size_limit=0",
+        "wal_autocheckpoint=16384",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
 
 
 def _configure_postgresql(connection: Any, _: object) -> None:
@@ -119,6 +127,20 @@ def _create_pool() -> sa.Engine:
 
 pool = _create_pool()
 _outside_transactions = pool if SQLITE else pool.execution_options(isolation_level="AUTOCOMMIT")
+_written = threading.Event()
+
+
+def _fold_log() -> None:
+    """Copies SQLite's log into its file soon after a write. That is also when the file shrinks."""
+    while _written.wait():
+        time.sleep(1)
+        _written.clear()
+        with suppress(*OUTAGES), pool.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+if SQLITE:
+    threading.Thread(target=_fold_log, name="log", daemon=True).start()
 
 
 def reading() -> Session:
@@ -140,6 +162,7 @@ def writing(*, durable: bool = True) -> Iterator[Session]:
         elif not durable:
             execute("SET LOCAL synchronous_commit = off")
         yield session
+    _written.set()
     for action in session.info.get("after_commit", ()):
         action()
 
