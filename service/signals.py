@@ -51,9 +51,8 @@ def _counts(connection: Any, signal: Signal) -> Iterator[None]:
         if now >= due:
             due = now + 1
             yield
-        time.sleep(
-            0.001 if now < changed + 1 else 0.005
-        )  # Signals come in bursts, and idling should be cheap.
+        # Signals come in bursts, but each look takes a core from training.
+        time.sleep(min(max((now - changed) / 50, 0.001), 0.005))
 
 
 def _notifications(connection: Any, signal: Signal) -> Iterator[None]:
