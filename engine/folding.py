@@ -11,7 +11,7 @@ from engine.errors import Refusal
 from engine.fit import Candidates, Fit
 from engine.problem import Rows
 from engine.scores import Folds
-from engine.threads import spread
+from engine.threads import spread_evenly
 
 Offer = Callable[[Fit, Fit], Candidates]
 """What a method would pick from, on a fit; the second is the fit on all rows."""
@@ -46,7 +46,7 @@ def run_offers(
                 sums[offer, number] = grown.climb(ladder, held)
         progress(next(done) / len(tasks))
 
-    spread(work, tasks, threads)
+    spread_evenly(work, tasks, threads)
     if not numbers:
         return {offer: Offered(found, None) for offer, found in candidates.items()}
     weight = whole.rows.weight[whole.rows.picked]

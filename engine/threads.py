@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
@@ -26,3 +26,13 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], threads: int) 
         return [work(item) for item in items]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, items))
+
+
+def spread_evenly(work: Callable[[Item], object], items: Sequence[Item], threads: int) -> None:
+    """For a few long items. Those left over share the cores with the last full round, so that no core idles.
+
+    Eleven trees then take two cores 5.5 turns, not 6.
+    """
+    last = max(len(items) - len(items) % threads - 1, 0)
+    groups = [*([item] for item in items[:last]), items[last:]]
+    spread(lambda group: spread(work, group, len(group)), groups, threads)
