@@ -110,9 +110,8 @@ def run(parts: list[str], folder: Path | None) -> None:
         for part in filter(PARTS.__contains__, parts):
             lines = [(*line, line[2] / line[3]) for line in PARTS[part](server, folder)]
             if part == "other_shapes":
-                lines.append(
-                    ("Geometric mean", "rpart", None, None, geometric_mean(line[4] for line in lines))
-                )
+                mean = geometric_mean(line[4] for line in lines if line[2] > 0.5)
+                lines.append(("Geometric mean, where rpart needs over 0.5 s", "rpart", None, None, mean))
             print_table(
                 part.replace("_", " ").capitalize(), ["Work", "Peer", "Peer, s", "Ours, s", "Ratio"], lines
             )
