@@ -16,22 +16,22 @@ from engine.threads import spread
 from engine.tree import Splits
 
 FEWEST_ROWS = 200_000
-"""Below this, the cache holds the rows in any order."""
+"""Below this, the cache holds the rows in any order. Options have no say, since order affects rounding."""
 
-_PILOT_ROWS = 30_000
+_PILOT_ROWS = 20_000
 _PILOT = GrowthOptions(min_samples_leaf=8)
 
 
 @contextmanager
-def arranged(problem: Problem, threads: int, wanted: bool) -> Iterator[tuple[Problem, Ints]]:
+def arranged(problem: Problem, threads: int) -> Iterator[tuple[Problem, Ints]]:
     """The problem in its new order, and where each row went. To spare a copy, `x` is moved and put back."""
     x, y, weight = problem.sample
     place = np.arange(len(y), dtype=np.int32)
-    if not wanted:
+    if len(y) < FEWEST_ROWS:
         yield problem, place
         return
     x = floats(x)
-    order = _order(x, problem, threads)
+    order = leaf_order(problem, threads)
     place[order] = place.copy()
     sample = Sample(x, y[order], None if weight is None else weight[order])
     fold = None if problem.fold is None else problem.fold[order]
@@ -42,12 +42,13 @@ def arranged(problem: Problem, threads: int, wanted: bool) -> Iterator[tuple[Pro
         _move(x, place, threads)
 
 
-def _order(x: Floats, problem: Problem, threads: int) -> Ints:
+def leaf_order(problem: Problem, threads: int) -> Ints:
     """By leaf, in a tree grown on a few of the rows. Nodes are numbered branch by branch."""
-    few = slice(None, None, 1 + x.shape[1] // _PILOT_ROWS)
-    pilot = Problem(Sample(x[:, few], problem.sample.y[few]), problem.levels, classes=problem.classes)
-    rows, leaf = gather(pilot)[0], np.empty(x.shape[1], np.int32)
-    _find_leaves(Nursery(pilot, rows, _PILOT, threads).grow(rows).splits, x, leaf)
+    x, y, _ = problem.sample
+    few = slice(None, None, 1 + len(y) // _PILOT_ROWS)
+    pilot = Problem(Sample(x[:, few], y[few]), problem.levels, classes=problem.classes)
+    rows, leaf = gather(pilot)[0], np.empty(len(y), np.int32)
+    _find_leaves(Nursery(pilot, rows, _PILOT, threads).grow(rows).splits, floats(x), leaf)
     return np.argsort(leaf.astype(np.min_scalar_type(leaf.max())), kind="stable").astype(np.int32)
 
 

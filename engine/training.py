@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from engine import arranging
+from engine.arranging import arranged
 from engine.arrays import Ints
 from engine.choice import choose
 from engine.fit import Fit, Job, Once
@@ -33,8 +33,7 @@ def train(problem: Problem, options: Options, *, threads: int = 1, progress: Pro
     report = progress or (lambda stage, fraction: None)
     threads = threads if problem.sample.x.size > _SMALL else 1
     report("sorting", 0.0)
-    repaid = options.folds > 0 and len(problem.sample.y) >= arranging.FEWEST_ROWS
-    with arranging.arranged(problem, threads, repaid) as (problem, place):
+    with arranged(problem, threads) as (problem, place):
         return _compare(*_set_up(problem, place, options, threads), options, threads, report)
 
 

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from engine.arranging import arranged
+from engine.arranging import leaf_order
 from engine.kernel import CACHE
 from engine.ladder import path_losses
 from engine.options import Options
@@ -40,8 +40,8 @@ def _train() -> None:
     x = np.random.default_rng(0).random((2, 40))
     y = ((x[0] > 0.5) != (x[1] > 0.5)).astype(np.float64)
     problem = Problem(Sample(x, y), np.zeros(2, np.int32), classes=2)
-    with arranged(problem, 1, True) as (problem, _):
-        at_size(train(problem, Options(folds=2, lookahead=True)).full, 3)
+    leaf_order(problem, 1)
+    at_size(train(problem, Options(folds=2, lookahead=True)).full, 3)
     at_size(_four_leaves(), 3)
 
 

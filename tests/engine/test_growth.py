@@ -150,8 +150,7 @@ def test_arranging_the_rows_changes_nothing(monkeypatch, classes, algorithm, giv
     extras = {"fold": np.arange(1500, dtype=np.int32) // 500, "validation": random_problem(7, classes).sample}
     table = table._replace(**{given: extras[given]}) if given else table
     x = table.sample.x.copy()
-    with arranging.arranged(table, 1, True) as (_, place):
-        assert (place != np.arange(1500)).mean() > 0.9
+    assert (arranging.leaf_order(table, 1) != np.arange(1500)).mean() > 0.9
     plain = fit(table, algorithm=algorithm, folds=3)
     monkeypatch.setattr(arranging, "FEWEST_ROWS", 0)
     arranged = fit(table, algorithm=algorithm, folds=3)
