@@ -18,7 +18,7 @@ from engine.tree import Splits
 FEWEST_ROWS = 200_000
 """Below this, the cache holds the rows in any order. Options have no say, since order affects rounding."""
 
-_PILOT_ROWS = 20_000
+_FEW = slice(None, None, 23)  # A prime, lest it keep step with a cycle in the table.
 _PILOT = GrowthOptions(min_samples_leaf=8)
 
 
@@ -45,8 +45,7 @@ def arranged(problem: Problem, threads: int) -> Iterator[tuple[Problem, Ints]]:
 def leaf_order(problem: Problem, threads: int) -> Ints:
     """By leaf, in a tree grown on a few of the rows. Nodes are numbered branch by branch."""
     x, y, _ = problem.sample
-    few = slice(None, None, 1 + len(y) // _PILOT_ROWS)
-    pilot = Problem(Sample(x[:, few], y[few]), problem.levels, classes=problem.classes)
+    pilot = Problem(Sample(x[:, _FEW], y[_FEW]), problem.levels, classes=problem.classes)
     rows, leaf = gather(pilot)[0], np.empty(len(y), np.int32)
     _find_leaves(Nursery(pilot, rows, _PILOT, threads).grow(rows).splits, floats(x), leaf)
     return np.argsort(leaf.astype(np.min_scalar_type(leaf.max())), kind="stable").astype(np.int32)
