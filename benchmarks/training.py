@@ -7,12 +7,17 @@ It needs R with rpart, and Weka. FOLDER holds letter.csv and diabetes.csv from t
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
+import numpy as np
+
+import engine
 from benchmarks import peers
 from benchmarks.harness import MB, peak_memory, print_table, seconds, service
 from benchmarks.workloads import Workload, continuous, in_folder, shapes
+from engine.path import cut_alphas, path_of
 from tests.harness import Server
 
 MINIMUMS = {"min_samples_split": 20, "min_samples_leaf": 7}
@@ -73,12 +78,24 @@ def one_tree(server: Server, folder: Path | None) -> Iterator[Line]:
                 yield title, peer, peers.python_seconds(peer, work), ours
 
 
+def _growth_and_path() -> tuple[float, float]:
+    """In the engine, since a job always does both."""
+    *x, y = continuous(100_000, 0).table.to_numpy().T
+    problem = engine.Problem(engine.Sample(np.array(x), y.copy()), np.zeros(len(x), np.int32))
+    grow = partial(engine.train, problem, engine.Options(min_samples_leaf=1, folds=0, pruning=[]))
+    tree = grow().full
+    assert tree.leaves == len(y)
+    path = seconds(lambda: path_of(tree.splits, tree.risk, cut_alphas(tree.splits, tree.risk)))
+    return seconds(grow) - path, path
+
+
 def others(server: Server, folder: Path | None) -> Iterator[Line]:
     work = continuous(100_000)
     ours = job_seconds(server, work, algorithm="c4.5", folds=0, pruning=["ebp"])
     yield "One c4.5 tree with ebp, 100,000 x 20", "J48", peers.j48_seconds(work), ours
     greedy, ahead = (job_seconds(server, work, lookahead=on, **ONE_TREE) for on in (False, True))
     yield "One tree with lookahead, 100,000 x 20", "ours, greedy", greedy, ahead
+    yield "The path of a tree of 100,000 leaves", "ours, growing it", *_growth_and_path()
     if folder:
         work = in_folder(folder, "diabetes", "classification", "class")
         search = peers.python_seconds("grid_search", work)
