@@ -7,7 +7,7 @@ away, so whatever a late or frozen process does next changes nothing. Each write
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
@@ -37,6 +37,11 @@ def interrupt(session: Session, job: JobRow, cause: str) -> None:
         session.execute(sa.update(JobRow).where(JobRow.id == job.id).values(_REQUEUED))
 
 
+class Claim(NamedTuple):
+    params: dict[str, Any]
+    number: int  # of the attempt, from 1
+
+
 @dataclass(frozen=True)
 class Attempt:
     job_id: str
@@ -53,8 +58,8 @@ class Attempt:
         with writing(durable=False) as session:
             session.connection().execute(sa.update(JobRow).where(self._held).values(values))
 
-    def begin(self, worker_id: str) -> dict[str, Any] | None:
-        """The job's params, or None if it is not waiting to be run."""
+    def begin(self, worker_id: str) -> Claim | None:
+        """None if the job is not waiting to be run."""
         claim = (
             sa.update(JobRow)
             .where(JobRow.id == self.job_id, JobRow.status == Status.QUEUED)
@@ -63,7 +68,8 @@ class Attempt:
         )
         with writing(durable=False) as session:
             session.connection().execute(claim)
-            return session.scalars(sa.select(JobRow.params).where(self._held)).first()
+            held = session.execute(sa.select(JobRow.params, JobRow.attempts).where(self._held)).first()
+        return Claim(*held) if held else None
 
     def is_held(self) -> bool:
         with pool.connect() as connection:

@@ -6,12 +6,11 @@ import threading
 import time
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from service import logs
 from service.database import OUTAGES, patiently
 from service.settings import settings
-from service.worker.attempts import Attempt
+from service.worker.attempts import Attempt, Claim
 from service.worker.trainers import Trainer, Trainers
 
 log = logging.getLogger(__name__)
@@ -48,11 +47,11 @@ class Runner:
 
     def _try(self, attempt: Attempt, trainer: Trainer) -> bool:
         """True if the attempt broke off, and the job may need another."""
-        params = None if self._stopping.is_set() else patiently(partial(attempt.begin, self._worker_id))
-        if params is None:
+        claim = None if self._stopping.is_set() else patiently(partial(attempt.begin, self._worker_id))
+        if claim is None:
             return False
         try:
-            self._supervise(attempt, trainer, params)
+            self._supervise(attempt, trainer, claim)
             return False
         except (EOFError, OSError):
             cause = trainer.cause_of_death()
@@ -63,8 +62,8 @@ class Runner:
         patiently(partial(attempt.interrupt, cause))
         return True
 
-    def _supervise(self, attempt: Attempt, trainer: Trainer, params: dict[str, Any]) -> None:
-        trainer.pipe.send((attempt, params))
+    def _supervise(self, attempt: Attempt, trainer: Trainer, claim: Claim) -> None:
+        trainer.pipe.send((attempt, claim))
         log.info("Job started", extra={"fields": {"trainer": trainer.process.pid}})
         deadline, held = time.monotonic() + settings.job_timeout, True
         while (progress := _listen(trainer)) is not None:

@@ -6,14 +6,13 @@ import logging
 import threading
 import time
 from multiprocessing.connection import Connection
-from typing import Any
 
 import engine
 from service import logs
 from service.database import patiently
 from service.errors import ApiError
 from service.training import JobRequest, run, save
-from service.worker.attempts import Attempt
+from service.worker.attempts import Attempt, Claim
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +34,12 @@ class _Progress:
                 self._worker.send((stage, self._fraction))
 
 
-def _train(attempt: Attempt, params: dict[str, Any], progress: _Progress) -> None:
+def _train(attempt: Attempt, claim: Claim, progress: _Progress) -> None:
+    # Each thread holds a tree, so a job that ran out of memory may fit with fewer. The model is the same.
+    threads = max(engine.cores() // 4 ** (claim.number - 1), 1)
+    log.info("Training", extra={"fields": {"attempt": claim.number, "threads": threads}})
     try:
-        trained = patiently(lambda: run(JobRequest.model_validate(params), engine.cores(), progress))
+        trained = patiently(lambda: run(JobRequest.model_validate(claim.params), threads, progress))
         patiently(lambda: attempt.succeed(lambda session: save(session, attempt.job_id, trained)))
         return
     except (engine.Refusal, ApiError) as refusal:
@@ -58,13 +60,13 @@ def _give_back_memory() -> None:
 
 
 def serve(worker: Connection) -> None:
-    """Receives (attempt, params). Sends (stage, fraction) while it trains, and None whenever it is free."""
+    """Receives (attempt, claim). Sends (stage, fraction) while it trains, and None whenever it is free."""
     engine.warm_up(training=True)
     gc.freeze()
     while True:
         worker.send(None)
         if not worker.poll(1):
             _give_back_memory()
-        attempt, params = worker.recv()
+        attempt, claim = worker.recv()
         logs.context.set({"job_id": attempt.job_id})
-        _train(attempt, params, _Progress(worker))
+        _train(attempt, claim, _Progress(worker))

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from engine import cores
 from tests.deployment.cluster import ENDLESS, SLOW, noise, query
 from tests.harness import checked, has_ended, until
 
@@ -22,6 +23,8 @@ def test_a_killed_workers_job_is_taken_over(cluster):
     trainer.suspend()  # It cannot finish first, however fast the machine.
     worker.kill()
     assert cluster.assert_undisturbed(job)["attempts"] == 2
+    lines = [line for each in cluster.workers if each is not worker for line in each.logs("Training")]
+    assert [line["threads"] for line in lines if line["job_id"] == job["id"]] == [max(cores() // 4, 1)]
 
 
 def test_a_frozen_worker_loses_its_job_and_changes_nothing_when_it_wakes(cluster):
