@@ -52,7 +52,8 @@ def leaf_order(problem: Problem, threads: int) -> Ints:
 
 
 def _move(x: Floats, order: Ints, threads: int) -> None:
-    spread(lambda column: np.copyto(column, column.take(order)), x, threads)
+    index = order.astype(np.intp)  # Or `take` would convert it for each column.
+    spread(lambda column: np.copyto(column, column.take(index)), x, threads)
 
 
 @kernel
