@@ -66,7 +66,7 @@ def million(server: Server, folder: Path | None) -> Iterator[Line]:
 def other_shapes(server: Server, folder: Path | None) -> Iterator[Line]:
     for name, make in shapes(folder):
         work = make()
-        yield name, "rpart", peers.rpart_seconds(work), job_seconds(server, work, 2, **PATH)
+        yield name, "rpart", peers.rpart_seconds(work), job_seconds(server, work, **PATH)
 
 
 def one_tree(server: Server, folder: Path | None) -> Iterator[Line]:

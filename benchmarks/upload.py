@@ -63,11 +63,11 @@ class Result(NamedTuple):
     memory: int
 
 
-def measure(path: Path, repeats: int) -> Result:
+def measure(path: Path) -> Result:
     """The best time, and the API process's greatest resident memory."""
     with service("--no-worker") as server, peak_memory([psutil.Process(server.process.pid)]) as peak:
         server.api.upload(DATA / "penguins.csv")
-        best = seconds(lambda: upload(server, path), repeats)
+        best = seconds(lambda: upload(server, path))
     return Result(best, peak.bytes)
 
 
@@ -106,10 +106,10 @@ def run(megabytes: float = 150) -> None:
         path = folder / "table.csv"
         for make in (measurements, business):
             first = None
-            for times, repeats in ((1, 3), (10, 1)):
+            for times in (1, 10):
                 write(path, make, megabytes * MB * times)
-                size, peer = path.stat().st_size, seconds(lambda: pl.read_csv(path), repeats + 1)
-                ours = measure(path, repeats)
+                size, peer = path.stat().st_size, seconds(lambda: pl.read_csv(path))
+                ours = measure(path)
                 if first is None:
                     first = ours
                     flows.append([make.__name__, *predictions_during(path)])
