@@ -27,7 +27,7 @@ class GrowthOptions(BaseModel):
     """The least share of the rows that grew a tree in each leaf that is not empty. By default 0."""
     level_penalty: bool | None = None
     """For `cart`, where it is on by default: a column with more than 12 levels at a node must beat the
-    others by what its many subsets would gain on noise."""
+    others by twice what its many subsets would gain on noise."""
     lookahead: bool = False
     """For `cart`: choose the top splits two levels at a time, to find columns that matter only
     together. Off by default."""

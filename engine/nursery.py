@@ -54,7 +54,7 @@ class Nursery:
         rules = Rules(
             algorithm, self.classes, options.criterion == "entropy", min_gain=float(options.min_gain)
         )
-        rules = rules._replace(level_penalty=bool(options.level_penalty))
+        rules = rules._replace(level_penalty=bool(options.level_penalty and self.ground.columns.levels.any()))
         if options.max_depth is not None:
             rules = rules._replace(max_depth=options.max_depth)
         if algorithm == C45:

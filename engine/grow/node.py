@@ -98,6 +98,7 @@ def take_up(
         mass, per_unit = terms.mass[start:stop], 1 / mass_unit
         for at in range(len(y)):
             mass[at] = max(1, int(weight[at] * per_unit))
+    heft = 1.0 if plain or not rules.level_penalty else _heft(y, weight, line, rules.classes)
     channels, earliest, latest = 0, 0, 0
     for label in range(rules.classes):
         if line[SUMS + label] > 0:
@@ -111,7 +112,7 @@ def take_up(
         own = line_purity(line, rules.entropy)
         size = abs(term(line[WEIGHT], True)) + line[WEIGHT] if rules.entropy else line[WEIGHT]
         impurity = -own if rules.entropy else line[WEIGHT] - own
-        chance = (line[WEIGHT] / math.log(4) if rules.entropy else impurity / (channels - 1)) / len(y)
+        chance = heft / math.log(4) if rules.entropy else heft * impurity / (channels - 1) / line[WEIGHT]
         tolerance = _NOISE * (impurity + size / 100)
         return Node(start, stop, line[ROWS], line[WEIGHT], plain, channels, mass_unit, 0.0, chance, tolerance)
     origin, stretch, impurity = y[0], 1.0, line[SQUARES]
@@ -121,8 +122,23 @@ def take_up(
         impurity = 2 * share * line[SUMS + earliest]
     amount_unit = math.sqrt(impurity * line[WEIGHT]) / _FULL_SCALE  # No sum of amounts can be larger.
     _fill_amounts(y, weight, origin, offset, stretch / amount_unit, terms.amount[start:stop])
-    chance, tolerance = impurity / len(y), _NOISE * impurity
+    chance, tolerance = heft * impurity / line[WEIGHT], _NOISE * impurity
     return Node(start, stop, line[ROWS], line[WEIGHT], plain, 1, mass_unit, amount_unit, chance, tolerance)
+
+
+@routine
+def _heft(y: Floats, weight: Floats, line: Floats, classes: int) -> float:
+    """The mean weight of the rows that make the impurity. What noise gains grows with it."""
+    own = line_purity(line, False) / line[WEIGHT] if classes else 0.0
+    total = weighted = 0.0
+    for at in range(len(y)):
+        if classes:
+            square = 1 + own - 2 * line[SUMS + int(y[at])] / line[WEIGHT]
+        else:
+            square = (y[at] - line[MEAN]) ** 2
+        part = weight[at] * max(square, 0.0)
+        total, weighted = total + part, weighted + part * weight[at]
+    return weighted / total if total > 0 else 0.0
 
 
 @inline

@@ -17,7 +17,8 @@ from engine.kernel import inline, routine
 
 FREE_LEVELS = 12
 """On pure noise, the best subset of so many levels gains about as much as the best threshold of a numeric
-column, and each further level adds 2/pi of `Node.chance`. `level_penalty` takes that off."""
+column, and each further level adds 2/pi of `Node.chance`. `level_penalty` takes twice that off, because
+what noise gains on the training rows it loses again on new ones."""
 
 # C4.5 keeps a line for each column: GAIN for each unit of weight (-1 without a split), its RATIO, and AT.
 GAIN, RATIO, AT = range(3)
@@ -56,7 +57,7 @@ def search(
         if is_counted(columns, column):
             (present,) = list_present(columns, arena, groups, node, column)
             if rules.level_penalty and columns.levels[column]:
-                penalty = 2 / math.pi * node.chance * max(len(present) - FREE_LEVELS, 0)
+                penalty = 4 / math.pi * node.chance * max(len(present) - FREE_LEVELS, 0)
                 bar = max(least, lead + penalty)
             cut = counted_split(columns, groups, present, terms.gains, rules, node, column, bar)
         elif rules.algorithm == CART:

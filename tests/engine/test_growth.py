@@ -60,6 +60,16 @@ def test_a_column_of_many_levels_must_beat_what_it_gains_by_chance():
     assert [grown(table, level_penalty=on).full.splits.feature[0] for on in (False, None)] == [0, 1]
 
 
+@pytest.mark.parametrize(("classes", "criterion"), [(2, "gini"), (2, "entropy"), (3, "gini")])
+def test_a_heavy_rare_class_does_not_let_many_levels_win_by_chance(classes, criterion):
+    rng = np.random.default_rng(0)
+    key, x = rng.integers(0, 200, 20_000), rng.normal(size=20_000)
+    y = (rng.random(20_000) < np.where(x > 0, 0.04, 0.02)) * rng.integers(1, classes, 20_000)
+    table = problem([key, x], y, classes, [200, 0], np.where(y > 0, 30, 1))
+    roots = (grown(table, level_penalty=on, criterion=criterion, max_depth=1).full for on in (False, None))
+    assert [tree.splits.feature[0] for tree in roots] == [0, 1]
+
+
 def test_sixty_levels_are_grouped_by_their_class():
     x = np.arange(1200) % 60
     assert grown(problem(x, x * 7 % 3, 3, [60])).full.leaves == 3
