@@ -37,7 +37,7 @@ class _Progress:
 def _train(attempt: Attempt, claim: Claim, progress: _Progress) -> None:
     # Each thread holds a tree, so a job that ran out of memory may fit with fewer. The model is the same.
     threads = max(engine.cores() // 4 ** (claim.number - 1), 1)
-    log.info("Training", extra={"fields": {"attempt": claim.number, "threads": threads}})
+    log.info("Training began", extra={"fields": {"attempt": claim.number, "threads": threads}})
     try:
         trained = patiently(lambda: run(JobRequest.model_validate(claim.params), threads, progress))
         patiently(lambda: attempt.succeed(lambda session: save(session, attempt.job_id, trained)))

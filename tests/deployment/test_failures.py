@@ -23,7 +23,7 @@ def test_a_killed_workers_job_is_taken_over(cluster):
     trainer.suspend()  # It cannot finish first, however fast the machine.
     worker.kill()
     assert cluster.assert_undisturbed(job)["attempts"] == 2
-    lines = [line for each in cluster.workers if each is not worker for line in each.logs("Training")]
+    lines = [line for each in cluster.workers if each is not worker for line in each.logs("Training began")]
     assert [line["threads"] for line in lines if line["job_id"] == job["id"]] == [max(cores() // 4, 1)]
 
 

@@ -58,7 +58,8 @@ def test_logs_link_a_request_to_its_job_and_hold_no_keys_or_data(guarded):
         lines = [line for line in guarded.logs() if line.get("job_id") == job["id"]]
         return {line["message"]: line.get("request_id") for line in lines}
 
-    until(lambda: events() == {"Job submitted": "trace-7", "Job started": None, "Job succeeded": None}, 10)
+    by_worker = dict.fromkeys(["Job started", "Training began", "Job succeeded"])
+    until(lambda: events() == {"Job submitted": "trace-7", **by_worker}, 10)
     output = guarded.output.read_text()
     for private in ("secret", "vermilion", "chartreuse", "ultramarine", "middling"):
         assert private not in output
