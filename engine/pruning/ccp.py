@@ -53,7 +53,7 @@ class CcpValidation(Method):
     def candidates(self, fit: Fit, whole: Fit) -> Candidates:
         grown, validation = fit.validated()
         alphas = grown.path().alpha
-        losses = grown.climb(Ladder(grown.alpha(), alphas), validation)[0, :, LOSS]
+        losses = grown.climb(Ladder(grown.alpha(), alphas), validation.packed())[0, :, LOSS]
         return grown.keeping(grown.alpha() > alphas[smallest_within(losses)])
 
 

@@ -20,7 +20,6 @@ class Rep(Method):
     def candidates(self, fit: Fit, whole: Fit) -> Candidates:
         grown, validation = fit.validated()
         splits = grown.fitted.splits
-        errors = losses(
-            tally(splits, validation, grown.fitted.classes), grown.values(), grown.objective.counting_errors
-        )
+        counted = tally(splits, validation.packed(), grown.fitted.classes)
+        errors = losses(counted, grown.values(), grown.objective.counting_errors)
         return grown.keeping(cheapest(splits, errors, np.ones(len(errors)))[1])
