@@ -8,6 +8,7 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Entries = NDArray[np.uint32]
 Flags = NDArray[np.bool_]
+Bits = NDArray[np.uint8]  # eight flags a byte, the lowest bit first
 
 
 def floats(array: NDArray[np.float64]) -> Floats:

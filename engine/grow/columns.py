@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Entries, Flags, Floats, Ints
+from engine.arrays import Bits, Entries, Flags, Floats, Ints
 from engine.kernel import kernel
 from engine.threads import spread
 
@@ -28,9 +28,7 @@ class Columns(NamedTuple):
     place: Ints  # the column's row of `order`, or its column of `groups`
     tied: Flags  # whether any value repeats
     gaps: Flags  # whether any value is missing
-    known: NDArray[
-        np.uint8
-    ]  # a bit for each cell that has a value, which stays in the cache as `x` would not
+    known: Bits  # whether each cell has a value; unlike `x`, this stays in the cache
     rows: int
     order: Entries  # (sorted columns, `rows` or more): rows by rising value, the missing last
     groups: Entries  # (rows, counted columns): the group of each cell
@@ -42,7 +40,7 @@ class _Ranking(NamedTuple):
     values: Floats | None  # the distinct values of a counted column
     tied: bool
     gaps: bool
-    known: NDArray[np.uint8]
+    known: Bits
 
 
 def prepare(x: Floats, levels: Ints, rows: int, threads: int) -> Columns:
