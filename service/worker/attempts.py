@@ -60,14 +60,14 @@ class Attempt:
 
     def begin(self, worker_id: str) -> Claim | None:
         """None if the job is not waiting to be run."""
-        claim = (
+        start = (
             sa.update(JobRow)
             .where(JobRow.id == self.job_id, JobRow.status == Status.QUEUED)
             .values(status=Status.RUNNING, stage="starting", lease=self.lease, worker_id=worker_id)
             .values(attempts=JobRow.attempts + 1, started_at=now())
         )
         with writing(durable=False) as session:
-            session.connection().execute(claim)
+            session.connection().execute(start)
             held = session.execute(sa.select(JobRow.params, JobRow.attempts).where(self._held)).first()
         return Claim(*held) if held else None
 
