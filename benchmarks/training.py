@@ -74,7 +74,7 @@ def one_tree(server: Server, folder: Path | None) -> Iterator[Line]:
         for name, classes in TASKS.items():
             work, title = continuous(rows, classes), f"One tree, {rows:,} x 20, {name}"
             ours = job_seconds(server, work, **ONE_TREE)
-            for peer in ("xgboost", "onedal", "ydf", "scikit_learn")[: 4 if rows < 1_000_000 else 2]:
+            for peer in ("xgboost", "onedal", "ydf", "scikit_learn"):
                 yield title, peer, peers.python_seconds(peer, work), ours
 
 
